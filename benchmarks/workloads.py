@@ -1,0 +1,57 @@
+"""Streams of varied log lines, made from public logs with their numbers and times redrawn."""
+
+import gzip
+import json
+import random
+import re
+from datetime import UTC, datetime, timedelta
+
+START = datetime(2026, 3, 2, tzinfo=UTC)
+STEP = timedelta(milliseconds=200)
+
+WORKLOADS = {
+    "system": ["system_loghub"],
+    "mixed": [
+        "system_loghub",
+        "system_kafka.test",
+        "auth_ssh.test",
+        "web_site.train",
+        "web_site.test",
+    ],
+    "web": ["web_browsing", "web_params.test"],
+}
+
+_DIGITS = re.compile(r"\d+")
+_ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
+_SYSLOG_TIME = re.compile(r"\w{3} [ \d]\d \d\d:\d\d:\d\d")
+_ACCESS_TIME = re.compile(r"\d\d/\w{3}/\d{4}:\d\d:\d\d:\d\d")
+_PID_OR_PORT = re.compile(r"(?<=\[)\d+(?=\])|(?<=port )\d+")
+
+
+def rows(data, name):
+    with gzip.open(data / f"events/{name}.ndjson.gz") as file:
+        return [json.loads(line) for line in file]
+
+
+def events(data, workload, count, seed=0):
+    """Each event's time and line. The web lines are all but unique, so they are never repeated."""
+    rng = random.Random(seed)
+    pool = [(name, row["message"]) for name in WORKLOADS[workload] for row in rows(data, name)]
+    if workload == "web":
+        count = min(count, len(pool))
+    rng.shuffle(pool)
+    for position in range(count):
+        name, line = pool[position % len(pool)]
+        time = START + position * STEP
+        yield time, _redrawn(name, line, time, rng)
+
+
+def _redrawn(name, line, time, rng):
+    def draw(number):
+        return str(rng.randrange(10 ** len(number[0]))).zfill(len(number[0]))
+
+    if name.startswith("web"):
+        return _ACCESS_TIME.sub(f"{time:%d/%b/%Y:%H:%M:%S}", line, count=1)
+    line = (_PID_OR_PORT if name.startswith("auth") else _DIGITS).sub(draw, line)
+    line = _ISO_TIME.sub(f"{time:%Y-%m-%d %H:%M:%S}", line, count=1)
+    return _SYSLOG_TIME.sub(f"{time:%b %d %H:%M:%S}", line, count=1)

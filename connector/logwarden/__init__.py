@@ -1,0 +1,1 @@
+"""Explained alerts and incidents from the logs you already keep in Elasticsearch."""

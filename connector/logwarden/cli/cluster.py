@@ -1,0 +1,75 @@
+"""Commands that work on a cluster."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from logwarden.cli.options import DETECTION, read_range, read_time, with_settings
+
+if TYPE_CHECKING:
+    from logwarden.settings import Settings
+
+
+@click.command()
+@with_settings()
+def setup(settings: "Settings") -> None:
+    """Create logwarden's indices. The first write does this too."""
+    from logwarden.cluster.client import Cluster
+    from logwarden.cluster.mappings import index_names, install
+
+    install(Cluster(settings.elasticsearch), settings.index_prefix)
+    click.echo(f"Ready: {', '.join(index_names(settings.index_prefix))}")
+
+
+@click.command()
+@click.option("--from", "start", required=True, metavar="TIME", help="Included.")
+@click.option("--to", "end", default="now", show_default=True, metavar="TIME", help="Excluded.")
+@click.option("--dry-run", is_flag=True, help="Detect and count, but write nothing.")
+@with_settings("index", *DETECTION)
+def backfill(settings: "Settings", start: str, end: str, dry_run: bool) -> None:
+    """Analyse a date range. A TIME is like 2026-03-01, 2026-03-01T09:30:00Z or now-7d."""
+    first, last = read_range(start, end, settings)
+
+    from logwarden import backfill as job
+    from logwarden.cli.console import progress_bar, totals
+
+    bar = progress_bar(stays=True)
+    task = bar.add_task("", total=None)
+
+    def show(done: int, total: int) -> None:
+        bar.start()
+        bar.update(task, completed=done, total=total)
+
+    try:
+        span = job.Range(first, last, f"{start} {end}")
+        summary = job.backfill(span, settings, dry_run=dry_run, on_progress=show)
+    finally:
+        if bar.live.is_started:
+            bar.stop()
+    click.echo(totals(summary.events, summary.skipped, summary.alerts, summary.incidents))
+    if dry_run:
+        click.echo("Nothing was written.")
+
+
+@click.command()
+@click.option(
+    "--since",
+    default="now-15m",
+    show_default=True,
+    metavar="TIME",
+    help="Where a new cursor starts. An existing one goes on where it was.",
+)
+@click.option("--once", is_flag=True, help="Catch up, then exit.")
+@with_settings("index", *DETECTION)
+def run(settings: "Settings", since: str, once: bool) -> None:
+    """Follow the cluster, and write alerts as events arrive."""
+    from logwarden.cli.console import start_logging
+    from logwarden.daemon import Daemon
+    from logwarden.normalize.clock import now
+
+    start_logging("%(asctime)s %(levelname)s %(message)s")
+    daemon = Daemon(settings, read_time(since, settings, now()))
+    if once:
+        daemon.run_once()
+    else:
+        daemon.run_forever()

@@ -1,0 +1,96 @@
+"""The terminal: results on standard output, and progress and problems on standard error."""
+
+import logging
+import sys
+from collections.abc import Iterable
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    Progress,
+    ProgressColumn,
+    Task,
+    TextColumn,
+    TimeRemainingColumn,
+)
+from rich.table import Table
+from rich.text import Text
+
+from logwarden.outputs.report import Overview
+from logwarden.text.display import counted, printable
+
+INCIDENTS_SHOWN = 10
+
+_COLOURS = {"low": "dim", "medium": "yellow", "high": "red", "critical": "bold red"}
+
+
+class _Printable(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:  # noqa: N802
+        return printable(super().formatMessage(record))
+
+
+class _ToStderr(logging.Handler):
+    """Looks the stream up each time, because a progress bar replaces it while it is shown."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        print(self.format(record), file=sys.stderr, flush=True)
+
+
+def start_logging(layout: str = "%(message)s") -> None:
+    handler = _ToStderr()
+    handler.setFormatter(_Printable(layout))
+    logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
+    logging.getLogger("logwarden").setLevel(logging.INFO)
+
+
+class _Rate(ProgressColumn):
+    def render(self, task: Task) -> Text:
+        return Text(f"{task.finished_speed or task.speed or 0:,.0f} events/s")
+
+
+def progress_bar(*, stays: bool) -> Progress:
+    console = Console(stderr=True)
+    return Progress(
+        BarColumn(),
+        TextColumn("{task.completed:,.0f} events"),
+        _Rate(),
+        TimeRemainingColumn(),
+        console=console,
+        disable=not (stays or console.is_terminal),
+        transient=not stays,
+    )
+
+
+def print_table(rows: Iterable[Iterable[str | Text]], headings: Iterable[str] = ()) -> None:
+    table = Table(*headings, box=None, pad_edge=False, show_header=bool(headings))
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
+    for column in table.columns:
+        column.overflow = "fold"
+    console = Console()
+    if not console.is_terminal:
+        console.width = 10_000  # for scripts, a row is a line
+    with console.capture() as captured:
+        console.print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def print_incidents(overview: Overview) -> None:
+    rows = [
+        (
+            Text(severity := each["logwarden"]["severity"], _COLOURS[severity]),
+            each["event"]["start"][:16].replace("T", " "),
+            str(each["logwarden"]["alert_count"]),
+            each["message"],
+        )
+        for each in overview.riskiest[:INCIDENTS_SHOWN]
+    ]
+    if rows:
+        print_table(rows, ("Severity", "Start (UTC)", "Alerts", "Incident"))
+    if overview.total > len(rows):
+        print(f"… and {counted(overview.total - len(rows), 'more incident')}")
+
+
+def totals(events: int, skipped: int, alerts: int, incidents: int) -> str:
+    found = f"{counted(alerts, 'alert')} in {counted(incidents, 'incident')}"
+    return f"{counted(events, 'event')} read, {skipped:,} skipped: {found}."

@@ -1,0 +1,65 @@
+"""Commands that read files and need no service."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from logwarden.cli.options import DETECTION, with_settings
+from logwarden.errors import InputError
+
+if TYPE_CHECKING:
+    from logwarden.settings import Settings
+
+_OUT = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@click.option("--out", required=True, type=_OUT, help="The folder for the results.")
+@click.option("--verdicts", is_flag=True, help="Also write a verdict for every event.")
+@with_settings(*DETECTION, "year")
+def scan(settings: "Settings", files: tuple[Path, ...], out: Path, verdicts: bool) -> None:
+    """Scan log files or NDJSON, compressed or not. Use - for standard input."""
+    _scan(list(files), out, settings, with_verdicts=verdicts)
+
+
+@click.command()
+@click.option("--out", type=_OUT, default="logwarden-demo", show_default=True)
+@with_settings()
+def demo(settings: "Settings", out: Path) -> None:
+    """Scan a generated sample that has one intrusion in it."""
+    from logwarden.demo.sample import NOTE, write_sample
+
+    click.echo(f"{NOTE}\n")
+    offline = {"ollama": settings.ollama.model_copy(update={"enabled": False})}
+    _scan([write_sample(out)], out, settings.model_copy(update=offline), note=NOTE)
+
+
+def _scan(
+    files: list[Path], out: Path, settings: "Settings", with_verdicts: bool = False, note: str = ""
+) -> None:
+    from logwarden import scan as job
+    from logwarden.cli.console import print_incidents, progress_bar, totals
+    from logwarden.text.display import counted
+
+    with progress_bar(stays=False) as bar:
+        task = bar.add_task("", total=None)
+        summary, overview = job.scan(
+            files,
+            out,
+            settings,
+            with_verdicts=with_verdicts,
+            note=note,
+            on_progress=lambda events: bar.advance(task, events),
+        )
+    print_incidents(overview)
+    click.echo(totals(summary.events, summary.skipped, summary.alerts, summary.incidents))
+    if summary.undated:
+        undated = counted(summary.undated, "event")
+        click.echo(
+            f"{undated} had no readable time, and took the previous event's or today's date."
+        )
+    click.echo(f"Report: {out / 'report.html'}")
+    if summary.unreadable_files:
+        raise InputError(f"{counted(len(summary.unreadable_files), 'file')} could not be read.")

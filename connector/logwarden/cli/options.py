@@ -1,0 +1,99 @@
+"""What the commands share: settings and their flags, times, and how errors end a run."""
+
+import re
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from logwarden.errors import LogwardenError, UsageError
+from logwarden.text.display import printable
+
+if TYPE_CHECKING:
+    from logwarden.settings import Settings
+
+Command = Callable[..., None]
+
+FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+_FLAGS = {
+    "index": click.option("--index", metavar="PATTERN", help="The indices to read."),
+    "rules": click.option("--rules", type=FOLDER, multiple=True, help="More Sigma rules."),
+    "model_dir": click.option("--model-dir", type=FOLDER, help="Another classifier."),
+    "no_llm": click.option("--no-llm", is_flag=True, help="Let LightGBM decide alone."),
+    "year": click.option(
+        "--year",
+        type=click.IntRange(1970, 9998),
+        help="The year of syslog times. By default, the latest that is not in the future.",
+    ),
+}
+DETECTION = ("rules", "model_dir", "no_llm")
+
+_config = click.option(
+    "--config",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    envvar="LOGWARDEN_CONFIG",
+    help="A YAML file of settings.",
+)
+
+
+def with_settings(*flags: str) -> Callable[[Command], Command]:
+    """Adds `--config` and these flags, and passes the command the settings that they make."""
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(config: Path | None, **arguments: Any) -> None:
+            from logwarden.cli.console import start_logging
+            from logwarden.settings import load_settings
+
+            start_logging()
+            settings = load_settings(config)
+            given = {flag: value for flag in flags if (value := arguments.pop(flag))}
+            if given.pop("no_llm", False):
+                given["ollama"] = settings.ollama.model_copy(update={"enabled": False})
+            command(settings=settings.model_copy(update=given), **arguments)
+
+        decorated: Command = _config(run)
+        for flag in reversed(flags):
+            decorated = _FLAGS[flag](decorated)
+        return decorated
+
+    return decorate
+
+
+class Program(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (LogwardenError, OSError) as error:
+            click.echo("\n".join(map(printable, f"Error: {error}".split("\n"))), err=True)
+            ctx.exit(getattr(error, "exit_status", 1))
+
+
+_RELATIVE = re.compile(r"now(?:([+-]\d{1,6})([smhdw]))?")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
+
+
+def read_time(text: str, settings: "Settings", now: int) -> int:
+    from logwarden.normalize.clock import Clock
+
+    if relative := _RELATIVE.fullmatch(text):
+        return max(0, now + int(relative[1] or 0) * _SECONDS[relative[2] or "s"] * 1000)
+    if (moment := Clock(settings.timezone).read(text)) is None:
+        examples = "2026-03-01, 2026-03-01T09:30:00Z or now-7d"
+        raise UsageError(f"Cannot read the time {text!r}. Write it like {examples}.")
+    return moment
+
+
+def read_range(start: str, end: str, settings: "Settings") -> tuple[int, int]:
+    from logwarden.normalize.clock import now
+
+    moment = now()
+    first, last = read_time(start, settings, moment), read_time(end, settings, moment)
+    if first >= last:
+        raise UsageError(f"--from ({start}) must be earlier than --to ({end}), which is excluded.")
+    return first, last

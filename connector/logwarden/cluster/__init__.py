@@ -1,0 +1,1 @@
+"""The one client for Elasticsearch and OpenSearch, and the indices it writes."""

@@ -1,0 +1,1 @@
+"""A generated sample for trying logwarden without any service."""

@@ -1,0 +1,85 @@
+"""Scores events. An event is as suspicious as its most suspicious value."""
+
+from functools import lru_cache, partial
+from operator import attrgetter
+from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from logwarden.detect.classifier.evidence import (
+    CONTEXTS,
+    INDICATORS,
+    Context,
+    EvidenceFinder,
+    Indicator,
+    features,
+)
+from logwarden.detect.classifier.model import SHIPPED, Model
+from logwarden.detect.classifier.values import URL_FIELDS, url_parts, values_of
+from logwarden.memo import Memo
+from logwarden.records import Event, Label
+
+DOUBTFUL = 0.1
+"""From here an event is kept, in case the LLM raises it."""
+SUSPICIOUS = 0.5
+"""From here it is evidence for an alert."""
+MALICIOUS = 0.9
+"""From here the evidence is too strong for the LLM to clear."""
+
+_BY_NAME = {each.name: each for each in INDICATORS}
+_score = attrgetter("score")
+
+
+def label_of(score: float) -> Label:
+    return "malicious" if score >= MALICIOUS else "suspicious" if score >= SUSPICIOUS else "benign"
+
+
+class Assessment(Struct, frozen=True):
+    score: float
+    signature: str = ""
+    """The names of the indicators found."""
+    reasons: tuple[tuple[Indicator, float], ...] = ()
+    """The evidence with its contribution to the log-odds, the largest first."""
+    field: str = ""
+
+    @property
+    def category(self) -> str | None:
+        return self.reasons[0][0].category if self.reasons else None
+
+    def explanation(self) -> str:
+        raised = [indicator.says for indicator, weight in self.reasons[:4] if weight > 0]
+        return f"Found in {self.field}: {'; '.join(raised)}." if raised else ""
+
+
+class Classifier:
+    def __init__(self, model_dir: Path | None = None) -> None:
+        self._model = Model(model_dir or SHIPPED)
+        self._finders = {context: EvidenceFinder(context) for context in CONTEXTS}
+        self._weigh = lru_cache(maxsize=20_000)(self._weigh_evidence)
+        self._values = {context: Memo(partial(self._assess_value, context)) for context in CONTEXTS}
+        self._urls = Memo(self._assess_url)
+
+    def assess(self, event: Event) -> Assessment:
+        worst = Assessment(-1)
+        for field, context, value in values_of(event):
+            found = self._urls[value] if field in URL_FIELDS else self._values[context][value]
+            if found.score > worst.score:
+                worst = replace(found, field=field) if found.reasons else found
+        return worst
+
+    def _assess_url(self, url: str) -> Assessment:
+        return max(map(self._values["web"].__getitem__, url_parts(url)), key=_score)
+
+    def _assess_value(self, context: Context, value: str) -> Assessment:
+        return self._weigh(context, self._finders[context].find(value))
+
+    def _weigh_evidence(self, context: Context, evidence: tuple[str, ...]) -> Assessment:
+        counts = features(context, evidence)
+        score, contributions = self._model.explain(counts)
+        reasons = []
+        for indicator in map(_BY_NAME.__getitem__, evidence):
+            share = contributions.get(indicator.strength, 0) / counts[indicator.strength]
+            reasons.append((indicator, contributions.get(indicator.name, 0) + share))
+        reasons.sort(key=lambda reason: -reason[1])
+        return Assessment(round(score, 4), " ".join(evidence), tuple(reasons))

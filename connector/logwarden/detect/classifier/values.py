@@ -1,0 +1,33 @@
+"""The parts of an event that an attacker controls."""
+
+import re
+
+from logwarden.detect.classifier.evidence import Context
+from logwarden.records import Event
+
+# `&` separates parameters; `&&` is a shell operator that someone did not bother to encode.
+_SEPARATOR = re.compile(r"(?<!&)&(?=[\w%\[\].$-]{1,80}+(?:[=&]|$))")
+_PLAIN_NAME = re.compile(r"[\w.-]*+=")
+
+URL_FIELDS = ("url.original", "http.request.referrer")
+
+
+def values_of(event: Event) -> list[tuple[str, Context, str]]:
+    """Each with the field that it came from, and its context."""
+    fields = event.fields
+    if "url.original" in fields:
+        names = (*URL_FIELDS, "user_agent.original")
+        return [(name, "web", fields[name]) for name in names if name in fields]
+    if "process.command_line" in fields:
+        return [("process.command_line", "command", fields["process.command_line"])]
+    return [("message", "text", event.shape)]
+
+
+def url_parts(url: str) -> list[str]:
+    """The path and each parameter, so that weak signs in a long URL do not add up."""
+    path, _, query = url.partition("?")
+    parts = [path]
+    for parameter in _SEPARATOR.split(query.replace("+", " ")) if query else ():
+        name = _PLAIN_NAME.match(parameter)
+        parts.append(parameter[name.end() :] if name else parameter)
+    return parts

@@ -1,0 +1,47 @@
+"""Who an event is about, and the record of it that a detector keeps."""
+
+from collections.abc import Iterable
+
+from logwarden.records import Event, Finding
+from logwarden.text.display import printable, shorten
+from logwarden.text.secrets import redact
+
+MAX_TEXT = 1000
+MAX_NAME = 200
+
+
+def entity_key(values: Iterable[tuple[str, object]]) -> str:
+    """Such as `host.name=db01<tab>user.name=ana`."""
+    return "\t".join(f"{name}={printable(str(value)[:MAX_NAME])}" for name, value in values)
+
+
+def entity_values(key: str) -> dict[str, str]:
+    return dict(pair.partition("=")[::2] for pair in key.split("\t") if pair)
+
+
+def excerpt(event: Event) -> str:
+    return shorten(redact(event.text), MAX_TEXT)
+
+
+def finding_of(event: Event, detector: str, entity: str | None = None) -> Finding:
+    """By default the entity is the address that knocks, or else the host and user."""
+    get = event.fields.get
+    ip, host, user = get("source.ip", ""), get("host.name", ""), get("user.name", "")
+    let_in = get("event.outcome") == "success" and "url.original" not in event.fields
+    inside = not ip or let_in or "process.executable" in event.fields
+    if entity is None:
+        named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
+        entity = entity_key(pair for pair in named if pair[1])
+    repeats = get("logwarden.repeats")
+    return Finding(
+        detector=detector,
+        entity=entity,
+        time=event.time,
+        ref=event.ref,
+        text=excerpt(event),
+        ip=ip,
+        host=host[:MAX_NAME],
+        user=user[:MAX_NAME],
+        inside=inside,
+        weight=repeats if type(repeats) is int and 0 < repeats < 10**6 else 1,
+    )

@@ -1,0 +1,1 @@
+"""Sigma rules: pySigma parses them, this package runs them."""

@@ -1,0 +1,81 @@
+"""Runs a rule set on events."""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from logwarden.detect.findings import MAX_NAME, entity_key, entity_values, finding_of
+from logwarden.detect.sigma.correlation import Correlation
+from logwarden.detect.sigma.field_names import value_of
+from logwarden.detect.sigma.loading import Rule, RuleSet
+from logwarden.detect.sigma.matcher import Matcher
+from logwarden.detect.sigma.routing import Origin, log_sources, origin_of
+from logwarden.records import Event, Finding
+from logwarden.text.secrets import redact
+
+
+class SigmaEngine:
+    def __init__(self, rule_set: RuleSet) -> None:
+        self.rule_set = rule_set
+        self._feeds: dict[str, list[tuple[Correlation, int]]] = defaultdict(list)
+        for correlation in rule_set.correlations.values():
+            for position, step in enumerate(correlation.steps):
+                self._feeds[step.rule_id].append((correlation, position))
+        self._matchers: dict[tuple[str, ...], Matcher] = {}
+        self._route = lru_cache(maxsize=4096)(self._build_route)
+
+    def matches(self, event: Event) -> list[Rule]:
+        rules, matcher = self._route(origin_of(event.fields))
+        return [rules[position] for position in matcher.matches(event)] if rules else []
+
+    def findings(self, events: list[Event]) -> Iterator[Finding]:
+        for event in events:
+            for rule in self.matches(event):
+                rule_id = rule.detector.id
+                if rule_id not in self.rule_set.silent:
+                    yield replace(finding_of(event, rule_id), fired_at=event.time)
+                for correlation, step in self._feeds[rule_id]:
+                    if finding := _correlated(event, correlation, step):
+                        yield finding
+
+    def passed_on(self, completion: Finding) -> Iterator[Finding]:
+        """An event that completes a correlation is a match for those that refer to it."""
+        for outer, step in self._feeds[completion.detector]:
+            values = entity_values(completion.entity)
+            entity = entity_key((name, values[name]) for name in outer.group_by)
+            yield replace(
+                completion, detector=outer.detector.id, entity=entity, step=step, fired_at=None
+            )
+
+    def _build_route(self, origin: Origin) -> tuple[list[Rule], Matcher]:
+        sources = log_sources(origin)
+        rules = [rule for rule in self.rule_set.rules.values() if rule.log_source <= sources]
+        ids = tuple(rule.detector.id for rule in rules)
+        if ids not in self._matchers:
+            self._matchers[ids] = Matcher([rule.condition for rule in rules])
+        return rules, self._matchers[ids]
+
+
+def _correlated(event: Event, correlation: Correlation, step: int) -> Finding | None:
+    """Nothing, for an event that lacks a field which the correlation groups by or measures."""
+    group = [value_of(event.fields, name) for name in correlation.steps[step].group_fields]
+    value = value_of(event.fields, correlation.field) if correlation.field else ""
+    if None in group or value is None:
+        return None
+    if value and correlation.kind != "value_count" and not _is_number(value):
+        return None
+    entity = entity_key(zip(correlation.group_by, group, strict=True))
+    finding = finding_of(event, correlation.detector.id, entity)
+    finding.step = step
+    finding.value = value and redact(value)[:MAX_NAME]
+    return finding
+
+
+def _is_number(text: str) -> bool:
+    try:
+        return math.isfinite(float(text))
+    except ValueError:
+        return False

@@ -1,0 +1,31 @@
+"""Failures that a user can act on. The CLI prints their message and no traceback."""
+
+
+class LogwardenError(Exception):
+    exit_status = 1
+
+
+class UsageError(LogwardenError):
+    """The arguments or the settings are wrong."""
+
+    exit_status = 2
+
+
+class InputError(LogwardenError):
+    """A file, or a record in it, cannot be read."""
+
+
+class ClusterError(LogwardenError):
+    """The cluster cannot be reached, or refused a request."""
+
+
+class StateError(LogwardenError):
+    """The state file cannot be used."""
+
+
+class LlmError(LogwardenError):
+    """Ollama cannot be reached, or cannot run the model."""
+
+
+class RuleError(LogwardenError):
+    """A Sigma rule asks for something that cannot run."""

@@ -1,0 +1,108 @@
+"""Rebuilds the classifier that ships in the package: python -m logwarden.learn.shipped DATA_DIR"""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
+
+import click
+import lightgbm
+import numpy as np
+
+from logwarden.detect.classifier.evidence import (
+    CONTEXTS,
+    INDICATORS,
+    STRENGTHS,
+    Context,
+    EvidenceFinder,
+    features,
+)
+from logwarden.detect.classifier.model import CARD_FILE, FORMAT_VERSION, MODEL_FILE, SHIPPED
+from logwarden.detect.classifier.values import URL_FIELDS, url_parts, values_of
+from logwarden.learn.generated import generated_values
+from logwarden.normalize.clock import Clock
+from logwarden.normalize.events import Normalizer, Skips
+from logwarden.sources.files import read_file
+
+# Only data whose licence allows shipping a model trained on it.
+SOURCES = {
+    "web_params": "HttpParamsDataset, (c) 2016 Morzeux, MIT",
+    "web_site": "Elastic examples (Apache logs), Apache-2.0; model-labelled",
+    "cmd_linux": "slp, (c) 2021 Dmitrijs Trizna, MIT; SSH-Honeypot-Dataset by samdavi, MIT; "
+    "NL2Bash, (c) 2020, MIT; tldr pages, (c) the tldr-pages team and contributors, CC BY 4.0",
+    "auth_ssh": "Elastic examples (auth.log), Apache-2.0; model-labelled",
+    "system_kafka": "Elastic examples (Kafka logs), Apache-2.0; assumed benign",
+}
+
+# These lines are attacks by their number, not their content. Counting rules find them.
+_NOT_IN_THE_CONTENT = ("bruteforce", "scan")
+
+Example = tuple[Context, str, bool]
+
+
+def labelled_values(path: Path) -> Iterator[Example]:
+    normalizer = Normalizer(Clock())
+    for ref, row in read_file(path, Skips()):
+        if isinstance(row, str) or row["category"] in _NOT_IN_THE_CONTENT:
+            continue
+        (event,) = normalizer.normalize([(ref, row)])
+        values = [
+            (context, part)
+            for field, context, value in values_of(event)
+            for part in (url_parts(value)[::-1] if field in URL_FIELDS else [value])
+        ]
+        # In these files an attack is in the URL's last parameter, or is the whole command.
+        for context, value in values[:1] if row["label"] else values:
+            yield context, value, bool(row["label"])
+
+
+def fit(examples: Iterator[Example]) -> lightgbm.Booster:
+    finders = {context: EvidenceFinder(context) for context in CONTEXTS}
+    counts = Counter(
+        (context, finders[context].find(value), attack) for context, value, attack in examples
+    )
+    names = [*CONTEXTS, *STRENGTHS, *(indicator.name for indicator in INDICATORS)]
+    rows = [features(context, evidence) for context, evidence, _ in counts]
+    data = lightgbm.Dataset(
+        np.array([[row.get(name, 0) for name in names] for row in rows], dtype=np.float32),
+        label=np.array([attack for _, _, attack in counts], dtype=np.float32),
+        weight=np.array(list(counts.values()), dtype=np.float32),
+        feature_name=names,
+    )
+    parameters = {
+        "objective": "binary",
+        "monotone_constraints": [int(name not in CONTEXTS) for name in names],
+        "num_leaves": 6,
+        "learning_rate": 0.1,
+        "lambda_l2": 2.0,
+        "min_data_in_leaf": 1,
+        "min_data_in_bin": 1,
+        "deterministic": True,
+        "num_threads": 1,
+        "verbosity": -1,
+    }
+    return lightgbm.train(parameters, data, num_boost_round=150)
+
+
+@click.command()
+@click.argument("data_dir", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--out", type=click.Path(file_okay=False, path_type=Path), default=SHIPPED)
+@click.option("--without", type=click.Choice(list(SOURCES)), help="Leave a source out.")
+def main(data_dir: Path, out: Path, without: str | None) -> None:
+    """Train on DATA_DIR/<source>.train.ndjson.gz and on generated examples."""
+    sources = {name: credit for name, credit in SOURCES.items() if name != without}
+    files = (labelled_values(data_dir / f"{name}.train.ndjson.gz") for name in sources)
+    booster = fit(chain(*files, generated_values(seed=0)))
+    card = {
+        "format_version": FORMAT_VERSION,
+        "licence": "Apache-2.0",
+        "data": sources | {"generated": "written by a language model for this project"},
+    }
+    out.mkdir(parents=True, exist_ok=True)
+    booster.save_model(out / MODEL_FILE)
+    (out / CARD_FILE).write_text(json.dumps(card, indent=2) + "\n")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The LLM judge: a second opinion on each new kind of event."""

@@ -1,0 +1,27 @@
+"""The cache behind every per-event shortcut."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_ENTRY_OVERHEAD = 200
+
+
+class Memo(dict[str, T]):
+    """Remembers a function of text, and starts afresh when it holds about `budget` bytes.
+
+    `lru_cache` counts entries, which is no bound when an attacker chooses their length.
+    """
+
+    def __init__(self, compute: Callable[[str], T], budget: int = 8_000_000) -> None:
+        self._compute = compute
+        self._budget = self._room = budget
+
+    def __missing__(self, text: str) -> T:
+        if self._room < 0:
+            self.clear()
+            self._room = self._budget
+        self._room -= len(text) + _ENTRY_OVERHEAD
+        result = self[text] = self._compute(text)
+        return result

@@ -1,0 +1,28 @@
+"""Network addresses as ECS wants them."""
+
+import socket
+from ipaddress import ip_address
+
+from logwarden.records import Fields
+
+
+def is_ip(text: str) -> bool:
+    try:
+        socket.inet_pton(socket.AF_INET6 if ":" in text else socket.AF_INET, text)
+    except (OSError, ValueError):
+        return False
+    return True
+
+
+def is_public(text: str) -> bool:
+    return is_ip(text) and not ip_address(text).is_private
+
+
+def source_fields(address: str, port: str | None = None) -> Fields:
+    """`source.ip` is set only for a real address: logs also put host names there."""
+    fields: Fields = {"source.address": address}
+    if is_ip(address):
+        fields["source.ip"] = address
+    if port:
+        fields["source.port"] = int(port)
+    return fields

@@ -1,0 +1,58 @@
+"""Web access logs in the common and combined formats of nginx and Apache."""
+
+import re
+
+from logwarden.normalize.addresses import is_ip, is_public, source_fields
+from logwarden.records import Fields
+
+_QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
+
+# 192.0.2.7 - ana [04/Mar/2024:06:59:52 +0000] "GET /a?b=c HTTP/1.1" 200 981 "-" "curl/8.5.0"
+_REQUEST = re.compile(
+    rf" \[(\d\d/\w{{3}}/\d{{4}}:[\d:.]++ [+-]\d{{4}})\] {_QUOTED} (\d{{3}}) (?:(\d{{1,18}})|-)"
+    rf"(?: {_QUOTED} {_QUOTED})?"
+)
+
+
+def parse(line: str) -> Fields | None:
+    found = _REQUEST.search(line)
+    if not found:
+        return None
+    stamp, request, status, size, referrer, agent = found.groups()
+    clients, _, user = line[: found.start()].partition(" - ")
+    fields = _client(clients)
+    fields["@timestamp"] = stamp
+    fields["event.category"] = "web"
+    fields["http.response.status_code"] = int(status)
+    fields |= request_fields(request)
+    if size:
+        fields["http.response.body.bytes"] = int(size)
+    if user and user != "-":
+        fields["user.name"] = user
+    if referrer and referrer != "-":
+        fields["http.request.referrer"] = referrer
+    if agent and agent != "-":
+        fields["user_agent.original"] = agent
+    return fields
+
+
+def request_fields(request: str) -> Fields:
+    """The target is whatever lies between method and protocol: attacks put spaces in it."""
+    method, _, target = request.replace('\\"', '"').partition(" ")
+    if not (target and method.isalpha()):
+        return {"message": request}
+    url = target.rpartition(" HTTP/")[0] or target
+    return {"http.request.method": method, "url.original": url, "url.path": url.partition("?")[0]}
+
+
+def _client(text: str) -> Fields:
+    """One address, or a chain of proxies, perhaps after a virtual host."""
+    names = text.split()
+    if len(names) <= 1:
+        return source_fields(text)
+    if not names[0].endswith(",") and not names[0].startswith('"'):
+        del names[0]
+    names = [name.strip('",') for name in names]
+    return source_fields(
+        next(filter(is_public, names), None) or next(filter(is_ip, names), names[0])
+    )

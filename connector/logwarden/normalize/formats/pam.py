@@ -1,0 +1,27 @@
+"""PAM's messages, which any program that authenticates may log."""
+
+import re
+
+from logwarden.normalize.addresses import source_fields
+from logwarden.records import Fields
+
+# pam_unix(su:auth): authentication failure; logname=ana uid=1000 tty=pts/0 rhost=  user=root
+_FAILURE = re.compile(
+    r"pam_\w++\([\w-]++:auth\): authentication failure;.*? rhost=(\S*+)(?: ++user=(\S++))?"
+)
+# pam_unix(cron:session): session opened for user root(uid=0) by (uid=0)
+_SESSION = re.compile(r"pam_\w++\([\w-]++:session\): session (opened|closed) for user ([^\s(]++)")
+
+
+def parse(message: str) -> Fields | None:
+    if found := _SESSION.match(message):
+        return {"event.action": f"session_{found[1]}", "user.name": found[2]}
+    if found := _FAILURE.match(message):
+        return {
+            "event.category": "authentication",
+            "event.action": "pam_login",
+            "event.outcome": "failure",
+            **(source_fields(found[1]) if found[1] else {}),
+            **({"user.name": found[2]} if found[2] else {}),
+        }
+    return None

@@ -1,0 +1,32 @@
+"""Which parser reads the messages of which program."""
+
+import re
+from collections.abc import Callable
+
+from logwarden.normalize.formats import access, accounts, cron, pam, sshd, sudo
+from logwarden.records import Fields
+
+_PARSERS: dict[str, Callable[[str], Fields | None]] = {
+    "sshd": sshd.parse,
+    "sshd-session": sshd.parse,
+    "sudo": sudo.parse,
+    "cron": cron.parse,
+    "crond": cron.parse,
+    "useradd": accounts.parse,
+    "usermod": accounts.parse,
+    "gpasswd": accounts.parse,
+    "nginx": access.parse,
+    "apache2": access.parse,
+    "httpd": access.parse,
+}
+
+# message repeated 5 times: [ Failed password for root from 203.0.113.9 port 37647 ssh2]
+_REPEATED = re.compile(r"message repeated (\d{1,6}) times: \[ ?(.*)\]")
+
+
+def parse_message(program: str, message: str) -> Fields:
+    fields: Fields = {}
+    if repeated := _REPEATED.match(message):
+        fields["logwarden.repeats"], message = int(repeated[1]), repeated[2]
+    parse = _PARSERS.get(program.lower())
+    return fields | ((parse and parse(message)) or pam.parse(message) or {})

@@ -1,0 +1,23 @@
+"""An event's shape: its content with what varies from one occurrence to the next masked."""
+
+import re
+
+from logwarden.records import Fields
+from logwarden.text.layers import layers
+
+# A number, or a run of them such as a time, a date or an IPv4 address.
+_NUMBERS = re.compile(r"[0-9][0-9]*(?:[.:-][0-9]+)*")
+
+
+def shape_of(fields: Fields, text: str) -> str:
+    """Outcomes, status codes and event codes stay, and encodings are undone rather than erased."""
+    if url := fields.get("url.original"):
+        method = fields.get("http.request.method", "-")
+        return f"{method} {fields.get('http.response.status_code', '-')} {mask(url)}"
+    content = mask(fields.get("process.command_line") or fields.get("message") or text)
+    origin = fields.get("event.code") or fields.get("process.name")
+    return f"{origin}: {content}" if origin else content
+
+
+def mask(text: str) -> str:
+    return _NUMBERS.sub("0", layers(text)[-1])

@@ -1,0 +1,1 @@
+"""Where alerts and incidents go: indices, folders and reports."""

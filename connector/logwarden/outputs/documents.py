@@ -1,0 +1,108 @@
+"""Alerts, incidents and templates as the ECS documents that every output writes."""
+
+from heapq import nlargest
+
+from logwarden.cluster.mappings import nested
+from logwarden.normalize.clock import as_iso
+from logwarden.outputs.attack import threat_fields
+from logwarden.outputs.report import incident_text
+from logwarden.records import Alert, Document, Fields, Incident, Severity, Template
+from logwarden.triage.alerts import title_of
+
+ECS_VERSION = "8.17.0"
+MAX_TIMELINE = 100
+MAX_IDS = 1000
+
+
+def alert_document(alert: Alert) -> Document:
+    fields = _summary([alert], alert.id, title_of(alert), alert.severity, alert.risk)
+    entities = {"source.ip": alert.ips, "host.name": alert.hosts, "user.name": alert.users}
+    return nested(
+        {
+            **fields,
+            **{name: found if found[1:] else found[0] for name, found in entities.items() if found},
+            "event.kind": "alert",
+            "event.dataset": "logwarden.alerts",
+            "rule.id": alert.detector.id,
+            "rule.name": alert.detector.name,
+            "rule.author": [alert.detector.author] if alert.detector.author else [],
+            "logwarden.incident_id": alert.incident_id,
+            "logwarden.verdict.label": alert.verdict.label,
+            "logwarden.verdict.score": round(alert.verdict.score, 4),
+            "logwarden.verdict.by": alert.verdict.by,
+            "logwarden.needs_review": alert.needs_review,
+            "logwarden.explanation": alert.explanation,
+            "logwarden.evidence": [
+                {"time": as_iso(each.time), "ref": each.ref, "text": each.text}
+                for each in alert.evidence
+            ],
+        }
+    )
+
+
+def incident_document(incident: Incident) -> Document:
+    alerts = incident.alerts
+    riskiest = {alert.id for alert in nlargest(MAX_TIMELINE, alerts, key=lambda alert: alert.risk)}
+    document = nested(
+        {
+            **_summary(alerts, incident.id, incident.title, incident.severity, incident.risk),
+            "event.kind": "event",
+            "event.dataset": "logwarden.incidents",
+            "logwarden.incident_id": incident.id,
+            "logwarden.alert_count": len(alerts),
+            "logwarden.alert_ids": [alert.id for alert in alerts[:MAX_IDS]],
+            "logwarden.former_ids": incident.former_ids[:MAX_IDS],
+            "logwarden.timeline": [_moment(alert) for alert in alerts if alert.id in riskiest],
+        }
+    )
+    document["logwarden"]["report"] = incident_text(document)
+    return document
+
+
+def template_document(template: Template) -> Document:
+    return nested(
+        {
+            "@timestamp": as_iso(template.first_seen),
+            "message": template.text,
+            "event.start": as_iso(template.first_seen),
+            "event.end": as_iso(template.last_seen),
+            "logwarden.id": template.id,
+            "logwarden.template": template.text,
+        }
+    )
+
+
+def _summary(alerts: list[Alert], id: str, title: str, severity: Severity, risk: int) -> Fields:
+    start = as_iso(min(alert.start for alert in alerts))
+    return {
+        "@timestamp": start,
+        "message": title,
+        "ecs.version": ECS_VERSION,
+        "event.id": id,
+        "event.module": "logwarden",
+        "event.category": ["intrusion_detection"],
+        "event.severity": int(severity),
+        "event.risk_score": risk,
+        "event.start": start,
+        "event.end": as_iso(max(alert.end for alert in alerts)),
+        **threat_fields(alert.detector for alert in alerts),
+        "related.ip": sorted({ip for alert in alerts for ip in alert.ips})[:MAX_IDS],
+        "related.hosts": sorted({host for alert in alerts for host in alert.hosts})[:MAX_IDS],
+        "related.user": sorted({user for alert in alerts for user in alert.users})[:MAX_IDS],
+        "logwarden.id": id,
+        "logwarden.severity": severity.name.lower(),
+        "logwarden.count": sum(alert.count for alert in alerts),
+        "logwarden.status": "open",
+    }
+
+
+def _moment(alert: Alert) -> Document:
+    return {
+        "time": as_iso(alert.start),
+        "alert_id": alert.id,
+        "message": title_of(alert),
+        "severity": alert.severity.name.lower(),
+        "count": alert.count,
+        "explanation": alert.explanation,
+        "evidence": [each.text for each in alert.evidence],
+    }

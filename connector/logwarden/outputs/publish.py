@@ -1,0 +1,59 @@
+"""Empties the outbox into an output."""
+
+from typing import NamedTuple, Protocol
+
+from logwarden.outputs.documents import alert_document, incident_document, template_document
+from logwarden.records import Document
+from logwarden.state.alerts import AlertStore
+from logwarden.state.database import Database
+from logwarden.state.outbox import Entry, Kind, Outbox
+from logwarden.state.templates import TemplateStore
+from logwarden.triage.incidents import build_incident
+
+_AT_A_TIME = 500
+
+
+class Write(NamedTuple):
+    kind: Kind
+    id: str
+    document: Document | None = None
+    merged_into: str | None = None
+    """For an incident that has become part of another, in place of a document."""
+
+
+class Output(Protocol):
+    def write(self, writes: list[Write]) -> list[bool]:
+        """Says of each write whether it is done. The others stay in the outbox."""
+
+
+def publish(database: Database, output: Output) -> int:
+    """Returns how many documents the output rejected."""
+    outbox = Outbox(database)
+    position = rejected = 0
+    while True:
+        with database.transaction():
+            entries = outbox.after(position, _AT_A_TIME)
+            writes = [_write_of(entry, database) for entry in entries]
+        if not entries:
+            return rejected
+        done = output.write(writes)
+        with database.transaction():
+            for entry, is_done in zip(entries, done, strict=True):
+                if is_done:
+                    outbox.acknowledge(entry)
+        rejected += done.count(False)
+        position = entries[-1].sequence
+
+
+def _write_of(entry: Entry, database: Database) -> Write:
+    _, kind, id = entry
+    alerts = AlertStore(database)
+    if kind == "templates":
+        template = TemplateStore(database).get(id)
+        return Write(kind, id, template_document(template) if template else None)
+    if kind == "alerts":
+        alert = alerts.get(id)
+        return Write(kind, id, alert_document(alert) if alert else None)
+    if target := alerts.merged_into(id):
+        return Write(kind, id, merged_into=target)
+    return Write(kind, id, incident_document(build_incident(id, alerts)))

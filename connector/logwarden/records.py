@@ -1,0 +1,152 @@
+"""What the stages hand to each other. Every time is in milliseconds since the epoch."""
+
+from enum import IntEnum
+from hashlib import blake2b
+from typing import Any, Literal
+
+from msgspec import Struct
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+
+Document = dict[str, Any]
+"""JSON as a source or an output has it."""
+
+Fields = dict[str, Any]
+"""One event's ECS fields, with dotted keys."""
+
+Raw = tuple[str, str | Document]
+"""A line or document, after the reference that finds it again: `file:line` or `index/id`."""
+
+Label = Literal["benign", "suspicious", "malicious"]
+
+
+def stable_id(*parts: object) -> str:
+    return blake2b(repr(parts).encode(), digest_size=10).hexdigest()
+
+
+class Severity(IntEnum):
+    """The numbers are those that Elastic Security gives these levels."""
+
+    LOW = 21
+    MEDIUM = 47
+    HIGH = 73
+    CRITICAL = 99
+
+
+class Event(Struct, frozen=True, gc=False):
+    ref: str
+    time: int
+    text: str
+    """The line as it was logged."""
+    fields: Fields
+    shape: str
+    """The event's content, decoded, with its numbers and ids masked."""
+
+
+class Template(Struct):
+    id: str
+    text: str
+    first_seen: int
+    last_seen: int
+
+
+class Detector(Struct, frozen=True):
+    """A rule, or one category of the classifier, as an alert describes it."""
+
+    id: str
+    name: str
+    description: str
+    severity: Severity
+    by: str
+    tactics: tuple[str, ...] = ()
+    techniques: tuple[str, ...] = ()
+    author: str = ""
+
+
+class Finding(Struct, gc=False):
+    """One event that one detector cares about."""
+
+    detector: str
+    entity: str
+    time: int
+    ref: str
+    text: str
+    ip: str
+    host: str
+    user: str
+    inside: bool
+    """Whether the actor is on the host, rather than knocking from an address."""
+    weight: int
+    """How many events the line stands for, as in "message repeated 5 times"."""
+    fired_at: int | None = None
+    """When it became evidence for an alert. Until then it waits for a threshold or the LLM."""
+    step: int = 0
+    """Which of a correlation's rules matched."""
+    value: str = ""
+    """What a correlation counts or sums."""
+    score: float = 1.0
+    reason: str = ""
+    case_id: str | None = None
+
+
+class Verdict(Struct, frozen=True):
+    label: Label
+    score: float
+    by: str
+
+
+class Ruling(Struct, frozen=True):
+    """The LLM's answer about one event, which stands for all events of its kind."""
+
+    label: Label
+    explanation: str
+    by: str
+    sample_id: str
+    """Identifies the text that was judged, the only one that the explanation is about."""
+
+
+class Evidence(Struct, frozen=True):
+    time: int
+    ref: str
+    text: str
+
+
+class Alert(Struct, frozen=True):
+    """All that one detector found about one entity in one period."""
+
+    id: str
+    detector: Detector
+    entity: str
+    start: int
+    end: int
+    raised: int
+    """The time of the event that tipped it into being an alert."""
+    count: int
+    severity: Severity
+    verdict: Verdict
+    explanation: str
+    evidence: list[Evidence]
+    ips: list[str]
+    hosts: list[str]
+    users: list[str]
+    inside: bool
+    needs_review: bool = False
+    incident_id: str = ""
+
+    @property
+    def risk(self) -> int:
+        return round(self.severity * self.verdict.score)
+
+
+class Incident(Struct, frozen=True):
+    id: str
+    title: str
+    severity: Severity
+    risk: int
+    alerts: list[Alert]
+    """In order of time."""
+    former_ids: list[str]
+    """Incidents that were merged into this one."""

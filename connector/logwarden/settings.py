@@ -1,0 +1,124 @@
+"""Settings: a YAML file, overridden by the environment, overridden by flags."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Any, Self
+from zoneinfo import ZoneInfo
+
+import yaml
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    DirectoryPath,
+    Field,
+    FilePath,
+    HttpUrl,
+    PositiveFloat,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    SettingsError,
+)
+
+from logwarden.errors import UsageError
+
+USUAL_SOURCES = "logs-*,filebeat-*,winlogbeat-*,auditbeat-*,logstash-*,wazuh-alerts-*"
+
+
+def _default_state_dir() -> Path:
+    return Path(os.environ.get("XDG_STATE_HOME") or Path.home() / ".local/state") / "logwarden"
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class ClusterSettings(Section):
+    url: HttpUrl = HttpUrl("http://localhost:9200")
+    api_key: SecretStr | None = None
+    username: str | None = None
+    password: SecretStr | None = None
+    ca_file: FilePath | None = None
+    timeout_seconds: PositiveFloat = 60
+
+    @model_validator(mode="after")
+    def _credentials_are_usable(self) -> Self:
+        if self.url.username or self.url.password:
+            raise ValueError("give the username and password as settings, not inside the url")
+        if (self.username is None) != (self.password is None):
+            raise ValueError("give both username and password, or neither")
+        return self
+
+
+class OllamaSettings(Section):
+    enabled: bool = True
+    url: HttpUrl = HttpUrl("http://localhost:11434")
+    model: str = "qwen2.5:7b"
+    timeout_seconds: PositiveFloat = 120
+    budget_seconds: PositiveFloat = 300
+    min_probe_accuracy: Annotated[float, Field(ge=0, le=1)] = 0.85
+
+
+class DaemonSettings(Section):
+    poll_seconds: PositiveFloat = 5
+    lookback_hours: PositiveFloat = 24
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="LOGWARDEN_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
+    )
+
+    elasticsearch: ClusterSettings = ClusterSettings()
+    ollama: OllamaSettings = OllamaSettings()
+    daemon: DaemonSettings = DaemonSettings()
+    index: Annotated[str, Field(min_length=1)] = USUAL_SOURCES
+    index_prefix: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")] = "logwarden"
+    state_dir: Path = Field(default_factory=_default_state_dir)
+    rules: list[DirectoryPath] = []
+    model_dir: DirectoryPath | None = None
+    timezone: ZoneInfo = ZoneInfo("UTC")
+    year: Annotated[int, Field(ge=1970, le=9998)] | None = None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return env_settings, init_settings
+
+
+def load_settings(config: Path | None = None) -> Settings:
+    try:
+        return Settings(**_read_yaml(config) if config else {})
+    except ValidationError as error:
+        # Only the place and the fault: pydantic's own text repeats values, which may be secrets.
+        faults = [
+            f"  {'.'.join(map(str, fault['loc']))}: "
+            + ("unknown setting" if fault["type"] == "extra_forbidden" else fault["msg"])
+            for fault in error.errors()
+        ]
+        raise UsageError("\n".join(["The settings are wrong:", *faults])) from None
+    except SettingsError as error:
+        raise UsageError(f"A LOGWARDEN_ variable is not valid JSON: {error}") from None
+
+
+def _read_yaml(path: Path) -> dict[str, Any]:
+    try:
+        content = yaml.safe_load(path.read_bytes()) or {}
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        place = f", line {mark.line + 1}" if mark else ""
+        raise UsageError(f"{path}{place}: not valid YAML.") from None
+    if not isinstance(content, dict):
+        raise UsageError(f"{path} must hold `name: value` settings.")
+    return {str(name): value for name, value in content.items() if value is not None}

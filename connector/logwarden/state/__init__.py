@@ -1,0 +1,1 @@
+"""What logwarden remembers, in SQLite."""

@@ -1,0 +1,71 @@
+"""Stored alerts, and the incident that each belongs to."""
+
+from collections.abc import Iterable
+
+from msgspec import json
+from msgspec.structs import replace
+
+from logwarden.records import DAY, Alert
+from logwarden.state.database import Database
+
+_decode = json.Decoder(Alert).decode
+
+
+class AlertStore:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def get(self, alert_id: str) -> Alert | None:
+        return next(iter(self._select("id", alert_id)), None)
+
+    def of_incident(self, incident_id: str) -> list[Alert]:
+        return sorted(self._select("incident_id", incident_id), key=lambda a: (a.start, a.id))
+
+    def _select(self, column: str, value: str) -> list[Alert]:
+        query = f"SELECT record, incident_id FROM alerts WHERE {column} = ?"
+        rows = self._sql.execute(query, (value,))
+        return [replace(_decode(record), incident_id=incident) for record, incident in rows]
+
+    def put(self, alert: Alert, links: Iterable[str]) -> None:
+        self._sql.execute(
+            "INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?)",
+            (alert.id, alert.incident_id, alert.raised, json.encode(alert)),
+        )
+        self._sql.executemany(
+            "INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)",
+            ((link, alert.end, alert.start, alert.id) for link in links),
+        )
+
+    def incidents_sharing(self, link: str, start: int, end: int) -> set[str]:
+        rows = self._sql.execute(
+            # No alert is longer than a day, which bounds the search from above as well.
+            """SELECT DISTINCT incident_id FROM links JOIN alerts ON alerts.id = alert_id
+               WHERE link = ? AND end BETWEEN ? AND ? AND start <= ?""",
+            (link, start, end + DAY, end),
+        )
+        return {incident_id for (incident_id,) in rows}
+
+    def first_raised(self, incident_id: str) -> tuple[int, str]:
+        query = "SELECT raised, id FROM alerts WHERE incident_id = ? ORDER BY raised, id LIMIT 1"
+        raised, alert_id = self._sql.execute(query, (incident_id,)).fetchone()
+        return raised, alert_id
+
+    def move(self, source: str, target: str) -> list[str]:
+        """Gives one incident's alerts to another, and returns their ids."""
+        self._sql.execute("DELETE FROM merges WHERE id = ?", (target,))
+        self._sql.execute(
+            "UPDATE merges SET merged_into = ? WHERE merged_into = ?", (target, source)
+        )
+        query = "UPDATE alerts SET incident_id = ? WHERE incident_id = ? RETURNING id"
+        return [alert_id for (alert_id,) in self._sql.execute(query, (target, source))]
+
+    def record_merge(self, source: str, target: str) -> None:
+        self._sql.execute("INSERT OR REPLACE INTO merges VALUES (?, ?)", (source, target))
+
+    def merged_into(self, incident_id: str) -> str | None:
+        query = "SELECT merged_into FROM merges WHERE id = ?"
+        return next((target for (target,) in self._sql.execute(query, (incident_id,))), None)
+
+    def former_ids(self, incident_id: str) -> list[str]:
+        query = "SELECT id FROM merges WHERE merged_into = ? ORDER BY id"
+        return [former for (former,) in self._sql.execute(query, (incident_id,))]

@@ -1,0 +1,56 @@
+"""The state file: opening it, and changing it one transaction at a time."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from threading import RLock
+
+from logwarden.errors import StateError
+
+FORMAT_VERSION = 1
+
+_SCHEMA = Path(__file__).with_name("schema.sql")
+
+
+class Database:
+    """Threads and processes may share one; each takes its turn through `transaction`."""
+
+    def __init__(self, path: Path | None = None) -> None:
+        """Without a path, the state is a temporary file that vanishes with the process."""
+        self._name = path or "the temporary state"
+        self._lock = RLock()
+        with self._explained():
+            if path:
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path.touch(mode=0o600)
+            self.sql = sqlite3.connect(
+                path or "", timeout=120, isolation_level=None, check_same_thread=False
+            )
+            self._prepare()
+
+    def _prepare(self) -> None:
+        (version,) = self.sql.execute("PRAGMA user_version").fetchone()
+        if version > FORMAT_VERSION:
+            raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
+        self.sql.executescript(
+            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000;"
+            f"BEGIN IMMEDIATE; {_SCHEMA.read_text()} PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
+        )
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        with self._lock, self._explained():
+            if self.sql.in_transaction:
+                yield
+                return
+            self.sql.execute("BEGIN IMMEDIATE")
+            with self.sql:
+                yield
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise StateError(f"Cannot use {self._name}: {error}.") from error

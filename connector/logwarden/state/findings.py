@@ -1,0 +1,122 @@
+"""Stored findings. Alerts are a function of this table, whatever order it was filled in."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import astuple
+
+from logwarden.records import Finding
+from logwarden.state.database import Database
+
+_IN_SPAN = "detector = ? AND entity = ? AND time BETWEEN ? AND ?"
+_FIRED = f"{_IN_SPAN} AND fired_at IS NOT NULL"
+_TOUCH = """ON CONFLICT DO UPDATE
+            SET first = min(first, excluded.first), last = max(last, excluded.last)"""
+
+
+class Span(NamedTuple):
+    """One detector's findings about one entity, from `first` to `last` inclusive."""
+
+    detector: str
+    entity: str
+    first: int
+    last: int
+
+
+class Tally(NamedTuple):
+    """The evidence that names one combination of address, host and user."""
+
+    ip: str
+    host: str
+    user: str
+    inside: bool
+    events: int
+    start: int
+    end: int
+    raised: int
+
+
+class FindingStore:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def add(self, findings: list[Finding]) -> None:
+        slots = ", ".join("?" * len(Finding.__struct_fields__))
+        self._sql.executemany(
+            f"""INSERT INTO findings VALUES ({slots})
+                ON CONFLICT DO UPDATE SET fired_at = excluded.fired_at
+                WHERE fired_at IS NULL AND excluded.fired_at IS NOT NULL""",
+            map(astuple, findings),
+        )
+        times: dict[tuple[str, str], list[int]] = {}
+        for finding in findings:
+            times.setdefault((finding.detector, finding.entity), []).append(finding.time)
+        self._sql.executemany(
+            f"INSERT INTO touched VALUES (?, ?, ?, ?) {_TOUCH}",
+            ((*group, min(seen), max(seen)) for group, seen in times.items()),
+        )
+
+    def touched_detectors(self) -> list[str]:
+        return [name for (name,) in self._sql.execute("SELECT DISTINCT detector FROM touched")]
+
+    def take_touched(self, detector: str) -> Iterator[Span]:
+        spans = self._sql.execute("SELECT * FROM touched WHERE detector = ?", (detector,))
+        yield from map(Span._make, spans)
+        self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
+
+    def within(self, span: Span) -> Iterator[Finding]:
+        query = f"SELECT * FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref"
+        return (Finding(*row) for row in self._sql.execute(query, span))
+
+    def fire(self, span: Span, at: int) -> None:
+        self._sql.execute(
+            f"UPDATE findings SET fired_at = ? WHERE {_IN_SPAN} AND coalesce(fired_at > ?, 1)",
+            (at, *span, at),
+        )
+
+    def decide_case(self, case_id: str, threshold: float) -> None:
+        """Of a case's findings, exactly those that score `threshold` or more are evidence."""
+        self._sql.execute(
+            "UPDATE findings SET fired_at = iif(score >= ?, time, NULL) WHERE case_id = ?",
+            (threshold, case_id),
+        )
+        self._sql.execute(
+            f"""INSERT INTO touched SELECT detector, entity, min(time), max(time) FROM findings
+                WHERE case_id = ? GROUP BY detector, entity {_TOUCH}""",
+            (case_id,),
+        )
+
+    def periods(self, span: Span, length: int) -> list[Span]:
+        """The whole periods of this length in which the span has findings."""
+        query = f"SELECT DISTINCT time / ? * ? FROM findings WHERE {_IN_SPAN}"
+        starts = self._sql.execute(query, (length, length, *span))
+        return [span._replace(first=start, last=start + length - 1) for (start,) in starts]
+
+    def tallies(self, span: Span) -> list[Tally]:
+        query = f"""SELECT ip, host, user, inside, count(DISTINCT ref),
+                           min(time), max(time), min(fired_at)
+                    FROM findings WHERE {_FIRED} GROUP BY ip, host, user, inside"""
+        return list(map(Tally._make, self._sql.execute(query, span)))
+
+    def best_evidence(self, span: Span, steps: int, limit: int) -> list[Finding]:
+        """The strongest and earliest findings of each step of the detector."""
+        query = f"""SELECT * FROM findings WHERE {_FIRED} AND step = ?
+                    ORDER BY score DESC, time, text LIMIT ?"""
+        each = max(1, limit // steps)
+        return [
+            Finding(*row)
+            for step in range(steps)
+            for row in self._sql.execute(query, (*span, step, each))
+        ]
+
+    def cases_in(self, span: Span) -> list[str]:
+        query = f"SELECT DISTINCT case_id FROM findings WHERE {_IN_SPAN} AND case_id IS NOT NULL"
+        return [case_id for (case_id,) in self._sql.execute(query, span)]
+
+    def index_by_event(self) -> None:
+        """Makes `of_event` quick. Only a finished scan needs that, so only it pays."""
+        self._sql.execute("CREATE INDEX IF NOT EXISTS findings_by_event ON findings (ref)")
+
+    def of_event(self, ref: str) -> list[Finding]:
+        rows = self._sql.execute("SELECT * FROM findings WHERE ref = ?", (ref,))
+        return [Finding(*row) for row in rows]

@@ -1,0 +1,33 @@
+"""Which documents the output has yet to acknowledge."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from logwarden.state.database import Database
+
+Kind = Literal["alerts", "incidents", "templates", "status"]
+
+
+class Entry(NamedTuple):
+    sequence: int
+    kind: Kind
+    id: str
+
+
+class Outbox:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def add(self, kind: Kind, ids: Iterable[str]) -> None:
+        query = "INSERT OR REPLACE INTO outbox (kind, id) VALUES (?, ?)"
+        self._sql.executemany(query, ((kind, id) for id in ids))
+
+    def after(self, sequence: int, limit: int) -> list[Entry]:
+        query = "SELECT * FROM outbox WHERE sequence > ? ORDER BY sequence LIMIT ?"
+        return list(map(Entry._make, self._sql.execute(query, (sequence, limit))))
+
+    def acknowledge(self, entry: Entry) -> None:
+        deleted = self._sql.execute("DELETE FROM outbox WHERE sequence = ?", (entry.sequence,))
+        if not deleted.rowcount:
+            # Another process changed the document meanwhile, and we may have overwritten it.
+            self.add(entry.kind, [entry.id])

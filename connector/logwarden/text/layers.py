@@ -1,0 +1,71 @@
+"""Undoing the encodings that attacks hide behind: URL, HTML, escapes, hex and base64."""
+
+import html
+import re
+from binascii import Error, a2b_base64
+from collections.abc import Callable
+from urllib.parse import unquote
+
+from logwarden.text.patterns import PatternSet
+
+MAX_DEPTH = 4
+
+_ESCAPE = r"\\x[0-9a-fA-F]{2}|[\\%]u[0-9a-fA-F]{4}"
+_ENTITY = r"&#[0-9]{1,7};?|&#[xX][0-9a-fA-F]{1,6};?|&[a-zA-Z]{2,8};"
+_RUN = r"[A-Za-z0-9+/]{20,}={0,2}"
+
+# Over-long UTF-8 for . / and \, which lax servers accept in paths.
+_OVERLONG = {"%c0%ae": ".", "%c0%af": "/", "%c1%9c": "\\"}
+_overlong = re.compile("|".join(_OVERLONG), re.IGNORECASE)
+_hex = re.compile(r"(?:0x)?((?:[0-9a-fA-F]{2})+)")
+_readable = re.compile(rb"[\t\n\r -~]{8,}")
+
+
+def _decode_url(text: str) -> str:
+    return unquote(_overlong.sub(lambda found: _OVERLONG[found[0].lower()], text))
+
+
+def _decode_escape(escape: str) -> str:
+    code = int(escape[2:], 16)
+    return escape if 0xD800 <= code <= 0xDFFF else chr(code)
+
+
+def _decode_run(run: str) -> str:
+    """A run that decodes to readable text is that text; any other is an id, and stays."""
+    try:
+        digits = _hex.fullmatch(run)
+        data = bytes.fromhex(digits[1]) if digits else a2b_base64(run + "==")
+    except Error:
+        return run
+    if not data[1::2].strip(b"\0"):  # UTF-16, as PowerShell's -EncodedCommand takes
+        data = data[::2]
+    data = data.replace(b"\0", b" ")  # auditd separates arguments with NUL
+    return data.decode() if _readable.fullmatch(data) and data.strip() else run
+
+
+def _each(pattern: str, decode: Callable[[str], str]) -> tuple[str, Callable[[str], str]]:
+    compiled = re.compile(pattern)
+    return pattern, lambda text: compiled.sub(lambda found: decode(found[0]), text)
+
+
+_ENCODINGS = [
+    _each(_ESCAPE, _decode_escape),
+    (r"%[0-9a-fA-F]{2}", _decode_url),
+    _each(_ENTITY, html.unescape),
+    _each(_RUN, _decode_run),
+]
+_PRESENT = PatternSet(pattern for pattern, _ in _ENCODINGS)
+
+
+def layers(text: str) -> list[str]:
+    """The text, followed by what each round of decoding makes of it."""
+    found = [text]
+    while len(found) <= MAX_DEPTH and (present := _PRESENT.matches(text)):
+        for position in sorted(present):
+            decoded = _ENCODINGS[position][1](text)
+            if decoded != text:
+                break
+        else:
+            break
+        found.append(text := decoded)
+    return found

@@ -1,0 +1,27 @@
+"""Many regular expressions in one pass, in time linear in the text."""
+
+from collections.abc import Iterable
+
+import re2
+
+_DFA_MEMORY = 32 << 20
+
+
+def _options() -> re2.Options:
+    options = re2.Options()
+    options.max_mem = _DFA_MEMORY
+    options.log_errors = False
+    options.never_capture = True
+    return options
+
+
+class PatternSet:
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._set = re2.Set.SearchSet(_options())
+        for pattern in patterns:
+            self._set.Add(pattern)
+        self._set.Compile()
+
+    def matches(self, text: str) -> list[int]:
+        """The positions of the patterns that occur in the text, in no particular order."""
+        return self._set.Match(text) or []

@@ -1,0 +1,123 @@
+"""An alert: all that one detector found about one entity in one period."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from logwarden.records import (
+    DAY,
+    HOUR,
+    Alert,
+    Detector,
+    Evidence,
+    Finding,
+    Label,
+    Ruling,
+    Severity,
+    Verdict,
+    stable_id,
+)
+from logwarden.state.findings import Span, Tally
+from logwarden.text.display import counted, listed
+from logwarden.triage.decisions import is_overruled, verdict_of
+
+MAX_EVIDENCE = 6
+MAX_NAMES = 20
+
+_ONE_LOWER = dict(zip(list(Severity)[1:], Severity, strict=False))
+
+
+def period_of(entity: str) -> int:
+    """An address repeats itself all day, with the same answer. A host needs more detail."""
+    return DAY if entity.startswith("source.ip=") else HOUR
+
+
+def alert_id(period: Span) -> str:
+    return stable_id(period.detector, period.entity, period.first)
+
+
+def build_alert(
+    detector: Detector,
+    period: Span,
+    tallies: list[Tally],
+    evidence: list[Finding],
+    ruling: Ruling | None,
+) -> Alert:
+    """`ruling` is the LLM's on the strongest evidence, which comes first."""
+    strongest = evidence[0]
+    count = sum(tally.events for tally in tallies)
+    severity = detector.severity
+    if detector.by == "sigma":
+        verdict = rule_verdict(detector)
+        explanation = f"{detector.description} {counted(count, 'event')} matched."
+    else:
+        verdict = verdict_of(strongest.score, ruling)
+        explanation = f"{strongest.reason or detector.description} {_opinion(ruling, evidence)}"
+        if verdict.label != "malicious":
+            severity = _ONE_LOWER.get(severity, severity)
+    # After guesses at many accounts, the one that matters is the one that was opened.
+    named = [tally for tally in tallies if tally.inside] or tallies
+    return Alert(
+        id=alert_id(period),
+        detector=detector,
+        entity=period.entity,
+        start=min(tally.start for tally in tallies),
+        end=max(tally.end for tally in tallies),
+        raised=min(tally.raised for tally in tallies),
+        count=count,
+        severity=severity,
+        verdict=verdict,
+        explanation=explanation.strip(),
+        evidence=_quoted(evidence),
+        ips=_names(tally.ip for tally in tallies),
+        hosts=_names(tally.host for tally in named),
+        users=_names(tally.user for tally in named),
+        inside=bool(named[0].inside),
+        needs_review=is_overruled(strongest.score, ruling),
+    )
+
+
+def rule_verdict(detector: Detector) -> Verdict:
+    label: Label = "malicious" if detector.severity >= Severity.HIGH else "suspicious"
+    return Verdict(label, 1.0, detector.by)
+
+
+def cleared(alert: Alert, ruling: Ruling | None) -> Alert:
+    """An alert that was already written, and whose evidence the LLM has since judged benign."""
+    if alert.verdict.label == "benign":
+        return alert
+    by = ruling.by if ruling else "lightgbm"
+    return replace(
+        alert,
+        severity=Severity.LOW,
+        verdict=Verdict("benign", min(alert.verdict.score, 1 - alert.verdict.score), by),
+        explanation=f"Cleared by {by}. It was raised because: {alert.explanation}",
+    )
+
+
+def title_of(alert: Alert) -> str:
+    parts = [alert.detector.name]
+    if alert.ips:
+        parts.append(f"from {listed(alert.ips)}")
+    if alert.inside and alert.users:
+        parts.append(f"as {listed(alert.users)}")
+    if alert.hosts:
+        parts.append(f"on {listed(alert.hosts)}")
+    return " ".join(parts)
+
+
+def _opinion(ruling: Ruling | None, evidence: list[Finding]) -> str:
+    if ruling is None:
+        return ""
+    if ruling.explanation and any(stable_id(each.text) == ruling.sample_id for each in evidence):
+        return f"{ruling.by} judged it {ruling.label}: {ruling.explanation}"
+    return f"{ruling.by} judged an event of this kind {ruling.label}."
+
+
+def _quoted(findings: list[Finding]) -> list[Evidence]:
+    by_event = {each.ref: Evidence(each.time, each.ref, each.text) for each in findings}
+    return sorted(by_event.values(), key=lambda each: (each.time, each.text))
+
+
+def _names(values: Iterable[str]) -> list[str]:
+    return sorted(set(values) - {""})[:MAX_NAMES]

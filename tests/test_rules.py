@@ -1,0 +1,63 @@
+"""Every bundled rule against its own examples."""
+
+import json
+
+import pytest
+import yaml
+
+from logwarden import bundled
+from logwarden.detect.sigma.loading import load_rules, rule_files
+from logwarden.pipeline import Pipeline
+from logwarden.settings import Settings
+from logwarden.state.database import Database
+from logwarden.state.findings import FindingStore
+
+RULES = {
+    f"{path.parent.name}/{path.stem}": next(yaml.safe_load_all(path.read_text()))
+    for path in rule_files(bundled.RULES)
+}
+
+
+@pytest.fixture(scope="module")
+def fires():
+    pipeline = Pipeline(Settings(), Database(), with_llm=False)
+
+    def run(rule, examples):
+        records = [(str(n), record) for n, record in enumerate(expand(examples))]
+        pipeline.database.sql.execute("DELETE FROM findings")
+        pipeline.process(records)
+        pipeline.triage.settle()
+        store = FindingStore(pipeline.database)
+        findings = (finding for ref, _ in records for finding in store.of_event(ref))
+        return any(each.detector == rule["id"] and each.fired_at is not None for each in findings)
+
+    return run
+
+
+def expand(examples):
+    for example in examples:
+        repeated = isinstance(example, dict) and "times" in example
+        for n in range(1, example["times"] + 1) if repeated else [1]:
+            event = example["event"] if repeated else example
+            yield json.loads(json.dumps(event).replace("{n}", str(n)))
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_rule_fires_on_its_matching_examples_only(fires, name):
+    rule = RULES[name]
+    match, miss = rule["examples"]["match"], rule["examples"]["miss"]
+    scenarios = [match] if "correlation" in rule else [[example] for example in match]
+
+    assert [fires(rule, scenario) for scenario in scenarios] == [True] * len(scenarios)
+    assert miss
+    assert not fires(rule, miss)
+
+
+def test_every_bundled_rule_loads_and_names_its_technique():
+    rule_set = load_rules([bundled.RULES])
+    rules = rule_set.rules | rule_set.correlations
+    alerting = [rule.detector for id, rule in rules.items() if id not in rule_set.silent]
+
+    assert rule_set.problems == []
+    assert len(alerting) == len(RULES)
+    assert all(detector.techniques and detector.tactics for detector in alerting)
