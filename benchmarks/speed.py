@@ -44,9 +44,8 @@ def timed(command, expect="", stop_there=False):
 
 def show(work, count, timing, **baselines):
     ratios = ", ".join(f"{t.seconds / timing.seconds:.2f}x {name}" for name, t in baselines.items())
-    print(
-        f"| {work} | {count:,} | {count / timing.seconds:,.0f} | {timing.megabytes:.0f} | {ratios} |"
-    )
+    rate = count / timing.seconds
+    print(f"| {work} | {count:,} | {rate:,.0f} | {timing.megabytes:.0f} | {ratios} |")
 
 
 def compare_scan(data, workload, count, work):
@@ -105,7 +104,7 @@ def time_elastalert(program, url, start, end, count, work):
 
 
 def compare_backfill(data, count, elastalert, work):
-    start = workloads.START.isoformat()
+    start = (workloads.START - 5 * workloads.STEP).isoformat()
     end = (workloads.START + (count + 5) * workloads.STEP).isoformat(timespec="seconds")
     with services.opensearch() as server:
         os.environ["LOGWARDEN_ELASTICSEARCH__URL"] = server.url

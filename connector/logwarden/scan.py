@@ -78,7 +78,7 @@ def scan(
         unreadable_files=unreadable,
     )
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
-    note = f"From {counted(summary.events, 'event')}. {note}"
+    note = f"{counted(summary.events, 'event')} read. {note}"
     (out / "report.html").write_text(render_report(output.overview, "html", note), "utf-8")
     return summary, output.overview
 

@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 def setup(settings: "Settings") -> None:
     """Create logwarden's indices. The first write does this too."""
     from logwarden.cluster.client import Cluster
-    from logwarden.cluster.mappings import index_names, install
+    from logwarden.cluster.mappings import index_names
+    from logwarden.cluster.setup import install
 
     install(Cluster(settings.elasticsearch), settings.index_prefix)
     click.echo(f"Ready: {', '.join(index_names(settings.index_prefix))}")

@@ -3,8 +3,9 @@
 import logging
 from collections.abc import Iterator
 
-from logwarden.cluster import mappings
 from logwarden.cluster.client import Cluster, RefusedError, describe_error
+from logwarden.cluster.mappings import index_names
+from logwarden.cluster.setup import install
 from logwarden.outputs.publish import Write
 from logwarden.records import Document
 
@@ -43,12 +44,12 @@ class IndexOutput:
     def _ensure_indices(self) -> None:
         """Checked before each write, or a deleted index would come back with guessed mappings."""
         try:
-            names = ",".join(mappings.index_names(self._prefix))
+            names = ",".join(index_names(self._prefix))
             self._cluster.request("HEAD", f"/{names}")
         except RefusedError:
             self._is_installed = False
         if not self._is_installed:
-            mappings.install(self._cluster, self._prefix)
+            install(self._cluster, self._prefix)
             self._is_installed = True
 
     def _actions(self, writes: list[Write]) -> Iterator[Document]:
@@ -67,6 +68,4 @@ class IndexOutput:
     def refresh(self) -> None:
         """Makes what was written searchable now, rather than in a second."""
         if self._is_installed:
-            self._cluster.request(
-                "POST", f"/{','.join(mappings.index_names(self._prefix))}/_refresh"
-            )
+            self._cluster.request("POST", f"/{','.join(index_names(self._prefix))}/_refresh")

@@ -12,7 +12,12 @@ MAX_DEPTH = 4
 
 _ESCAPE = r"\\x[0-9a-fA-F]{2}|[\\%]u[0-9a-fA-F]{4}"
 _ENTITY = r"&#[0-9]{1,7};?|&#[xX][0-9a-fA-F]{1,6};?|&[a-zA-Z]{2,8};"
-_RUN = r"[A-Za-z0-9+/]{20,}={0,2}"
+_RUN = r"[A-Za-z0-9+/]{16,}={0,2}"
+# Twelve bytes of ASCII in base64, or eight in hex. Few paths and ids look like either.
+_RUN_OF_TEXT = (
+    r"(?:[ACDI-Za-f][AC-HQS-Xgi-nwyz0-3][ABEFIJMNQRUVYZcdghklopstwx014589][A-Za-z0-9+/]){4}"
+    r"|(?:[2-7][0-9a-fA-F]|0[09aAdD]){8}"
+)
 
 # Over-long UTF-8 for . / and \, which lax servers accept in paths.
 _OVERLONG = {"%c0%ae": ".", "%c0%af": "/", "%c1%9c": "\\"}
@@ -43,16 +48,16 @@ def _decode_run(run: str) -> str:
     return data.decode() if _readable.fullmatch(data) and data.strip() else run
 
 
-def _each(pattern: str, decode: Callable[[str], str]) -> tuple[str, Callable[[str], str]]:
+def _each(pattern: str, decode: Callable[[str], str]) -> Callable[[str], str]:
     compiled = re.compile(pattern)
-    return pattern, lambda text: compiled.sub(lambda found: decode(found[0]), text)
+    return lambda text: compiled.sub(lambda found: decode(found[0]), text)
 
 
 _ENCODINGS = [
-    _each(_ESCAPE, _decode_escape),
+    (_ESCAPE, _each(_ESCAPE, _decode_escape)),
     (r"%[0-9a-fA-F]{2}", _decode_url),
-    _each(_ENTITY, html.unescape),
-    _each(_RUN, _decode_run),
+    (_ENTITY, _each(_ENTITY, html.unescape)),
+    (_RUN_OF_TEXT, _each(_RUN, _decode_run)),
 ]
 _PRESENT = PatternSet(pattern for pattern, _ in _ENCODINGS)
 

@@ -99,10 +99,10 @@ def title_of(alert: Alert) -> str:
     parts = [alert.detector.name]
     if alert.ips:
         parts.append(f"from {listed(alert.ips)}")
-    if alert.inside and alert.users:
-        parts.append(f"as {listed(alert.users)}")
     if alert.hosts:
         parts.append(f"on {listed(alert.hosts)}")
+    if alert.inside and alert.users:
+        parts.append(f"(account {listed(alert.users)})")
     return " ".join(parts)
 
 

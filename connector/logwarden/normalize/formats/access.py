@@ -15,7 +15,7 @@ _REQUEST = re.compile(
 
 
 def parse(line: str) -> Fields | None:
-    found = _REQUEST.search(line)
+    found = '] "' in line and _REQUEST.search(line)
     if not found:
         return None
     stamp, request, status, size, referrer, agent = found.groups()
