@@ -24,9 +24,9 @@ def fires():
 
     def run(rule, examples):
         records = [(str(n), record) for n, record in enumerate(expand(examples))]
-        pipeline.database.sql.execute("DELETE FROM findings")
+        pipeline.database.sql.executescript("DELETE FROM findings; DELETE FROM habits")
         pipeline.process(records)
-        pipeline.triage.settle()
+        pipeline.settle()
         store = FindingStore(pipeline.database)
         findings = (finding for ref, _ in records for finding in store.of_event(ref))
         return any(each.detector == rule["id"] and each.fired_at is not None for each in findings)
@@ -55,9 +55,9 @@ def test_a_rule_fires_on_its_matching_examples_only(fires, name):
 
 def test_every_bundled_rule_loads_and_names_its_technique():
     rule_set = load_rules([bundled.RULES])
-    rules = rule_set.rules | rule_set.correlations
-    alerting = [rule.detector for id, rule in rules.items() if id not in rule_set.silent]
+    alerting = rule_set.alerting()
 
     assert rule_set.problems == []
     assert len(alerting) == len(RULES)
-    assert all(detector.techniques and detector.tactics for detector in alerting)
+    # Another tool's alert, or a mix of weak signals, could be any technique.
+    assert sum(not (each.techniques and each.tactics) for each in alerting) == 2

@@ -116,7 +116,7 @@ def test_broken_lines_are_named_and_counted_and_the_rest_is_read(scan):
     )
 
     assert (result.summary["events"], result.summary["skipped"]) == (2, 3)
-    assert "input.log:2: not valid JSON" in result.output
+    assert "input.log:2: not a valid JSON object" in result.output
     assert "input.log:3: nested more than 32 levels" in result.output
     assert result.names == ["SQL injection"]
 

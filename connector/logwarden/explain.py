@@ -32,22 +32,24 @@ def explain(line: str, settings: Settings) -> Iterator[Row]:
     (event,), (template,), (assessment,) = batch
     if judge:
         judge.work_within_budget()
-    pipeline.triage.settle()
+    pipeline.settle()
 
     yield from _stage("Fields", [f"{k} = {v}" for k, v in sorted(shown_fields(event).items())])
     yield "Shape", redact(event.shape)
     yield "Template", template.text
-    rule_set = pipeline.sigma.rule_set
-    matches = [text for rule in pipeline.sigma.matches(event) for text in _uses(rule, rule_set)]
+    rule_set = pipeline.policy.rule_set
+    matches = [
+        text for rule in pipeline.policy.sigma.matches(event) for text in _uses(rule, rule_set)
+    ]
     yield from _stage("Rules", matches or ["none matched"])
     yield from _stage("LightGBM", _reasons(assessment))
     with database.transaction():
         findings = FindingStore(database).of_event(_REF)
         ruling = next(filter(None, (CaseStore(database).ruling(f.case_id) for f in findings)), None)
-        verdict = final_verdict(_REF, assessment.score, database, pipeline.triage.alerting)
+        verdict = final_verdict(_REF, assessment.score, database, pipeline.policy.alerting)
     yield "LLM", f"{ruling.label}. {ruling.explanation}" if ruling else "gave no verdict"
     yield "Verdict", f"{verdict.label}, by {verdict.by}"
-    detectors = pipeline.triage.alerting
+    detectors = pipeline.policy.alerting
     fired = [f.detector for f in findings if f.fired_at is not None and f.detector in detectors]
     none = "none: no rule fires on this event alone, and it is not judged hostile"
     yield from _stage("Alerts", sorted({detectors[each].name for each in fired}) or [none])

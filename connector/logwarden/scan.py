@@ -1,28 +1,20 @@
 """Files in, a folder of results out. Every scan starts with fresh state."""
 
 import json
-import logging
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
-from itertools import islice
 from pathlib import Path
 
-from logwarden.errors import InputError
 from logwarden.llm.judge import available_judge
-from logwarden.normalize.events import Skips
 from logwarden.outputs.folder import FolderOutput
 from logwarden.outputs.report import Overview, render_report
 from logwarden.outputs.verdicts import VerdictLog
 from logwarden.pipeline import Pipeline
-from logwarden.records import Raw
 from logwarden.settings import Settings
-from logwarden.sources.files import read_file
+from logwarden.sources.file_set import FileSet
 from logwarden.state.database import Database
+from logwarden.state.findings import FindingStore
 from logwarden.text.display import counted
-
-log = logging.getLogger(__name__)
-
-BATCH_SIZE = 5000
 
 
 @dataclass
@@ -33,6 +25,8 @@ class Summary:
     alerts: int
     incidents: int
     llm_calls: int
+    oversized: int
+    excepted: int
     unreadable_files: list[str]
 
 
@@ -49,15 +43,13 @@ def scan(
     database = Database()
     judge = available_judge(settings, database)
     pipeline = Pipeline(settings, database, with_llm=judge is not None)
-    verdicts = VerdictLog() if with_verdicts else None
-    unreadable: list[str] = []
+    verdicts = VerdictLog(database) if with_verdicts else None
 
-    records = _read_all(paths, pipeline.normalizer.skips, unreadable)
-    while raw := list(islice(records, BATCH_SIZE)):
+    files = FileSet(paths, settings, pipeline.normalizer.skips)
+    for file, raw in files.batches():
         batch = pipeline.process(raw)
         if verdicts:
-            for event, assessment in zip(batch.events, batch.assessments, strict=True):
-                verdicts.add(event, assessment.score)
+            verdicts.add(file, batch.events, (each.score for each in batch.assessments))
         on_progress(len(raw))
     if judge:
         judge.work_within_budget()
@@ -65,7 +57,7 @@ def scan(
     with FolderOutput(out) as output:
         pipeline.deliver(output)
     if verdicts:
-        verdicts.write(out / "verdicts.ndjson", database, pipeline.triage.alerting)
+        verdicts.write(out / "verdicts.ndjson", pipeline.policy.alerting)
     else:
         (out / "verdicts.ndjson").unlink(missing_ok=True)  # an earlier scan's would mislead
     summary = Summary(
@@ -75,25 +67,11 @@ def scan(
         alerts=output.counts["alerts"],
         incidents=output.counts["incidents"],
         llm_calls=judge.calls if judge else 0,
-        unreadable_files=unreadable,
+        oversized=pipeline.normalizer.oversized,
+        excepted=sum(FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions),
+        unreadable_files=files.unreadable,
     )
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
     note = f"{counted(summary.events, 'event')} read. {note}"
     (out / "report.html").write_text(render_report(output.overview, "html", note), "utf-8")
     return summary, output.overview
-
-
-def _read_all(paths: Iterable[Path], skips: Skips, unreadable: list[str]) -> Iterator[Raw]:
-    """A file that cannot be read does not stop the others, and one named twice is read once."""
-    for path in {path.resolve(): path for path in paths}.values():
-        try:
-            skipped_before = skips.count
-            records = read_file(path, skips)
-            if first := next(records, None):
-                yield first
-                yield from records
-            elif skips.count == skipped_before:
-                log.warning("%s is empty.", path)
-        except InputError as error:
-            log.error("%s", error)
-            unreadable.append(str(path))

@@ -1,6 +1,8 @@
 """Settings: a YAML file, overridden by the environment, overridden by flags."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Self
 from zoneinfo import ZoneInfo
@@ -69,6 +71,11 @@ class DaemonSettings(Section):
     lookback_hours: PositiveFloat = 24
 
 
+class FieldMap(Section):
+    source: str
+    fields: dict[str, str]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="LOGWARDEN_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
@@ -81,6 +88,9 @@ class Settings(BaseSettings):
     index_prefix: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")] = "logwarden"
     state_dir: Path = Field(default_factory=_default_state_dir)
     rules: list[DirectoryPath] = []
+    exceptions: FilePath | None = None
+    field_maps: list[FieldMap] = []
+    learning_hours: PositiveFloat = 24
     model_dir: DirectoryPath | None = None
     timezone: ZoneInfo = ZoneInfo("UTC")
     year: Annotated[int, Field(ge=1970, le=9998)] | None = None
@@ -98,27 +108,37 @@ class Settings(BaseSettings):
 
 
 def load_settings(config: Path | None = None) -> Settings:
+    content = (read_yaml(config) if config else None) or {}
+    if not isinstance(content, dict):
+        raise UsageError(f"{config} must hold `name: value` settings.")
+    with explained_faults("The settings are wrong:"):
+        return Settings(**{str(name): it for name, it in content.items() if it is not None})
+
+
+@contextmanager
+def explained_faults(heading: str) -> Iterator[None]:
     try:
-        return Settings(**_read_yaml(config) if config else {})
+        yield
     except ValidationError as error:
         # Only the place and the fault: pydantic's own text repeats values, which may be secrets.
         faults = [
-            f"  {'.'.join(map(str, fault['loc']))}: "
+            f"  {'.'.join(map(_place, fault['loc']))}: "
             + ("unknown setting" if fault["type"] == "extra_forbidden" else fault["msg"])
             for fault in error.errors()
         ]
-        raise UsageError("\n".join(["The settings are wrong:", *faults])) from None
+        raise UsageError("\n".join([heading, *faults])) from None
     except SettingsError as error:
         raise UsageError(f"A LOGWARDEN_ variable is not valid JSON: {error}") from None
 
 
-def _read_yaml(path: Path) -> dict[str, Any]:
+def _place(key: str | int) -> str:
+    return f"entry {key + 1}" if isinstance(key, int) else key
+
+
+def read_yaml(path: Path) -> Any:
     try:
-        content = yaml.safe_load(path.read_bytes()) or {}
-    except yaml.YAMLError as error:
+        return yaml.safe_load(path.read_bytes())
+    except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
         raise UsageError(f"{path}{place}: not valid YAML.") from None
-    if not isinstance(content, dict):
-        raise UsageError(f"{path} must hold `name: value` settings.")
-    return {str(name): value for name, value in content.items() if value is not None}

@@ -31,4 +31,5 @@ detection:
     system.auth.ssh.event:
       - Invalid
       - Abandoned
+      - Rejected
   condition: selection

@@ -1,21 +1,18 @@
 """The command line. Commands import what they need when they run, to keep `--help` quick."""
 
+from pathlib import Path
+
 import click
 
-from logwarden.cli import cluster, explain, files, report
-from logwarden.cli.options import Program
+from logwarden.cli import cluster, explain, files, report, rules
+from logwarden.cli.options import FILE, Program
 
 
 @click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="logwarden")
-@click.option(
-    "--config", help="A YAML file of settings. Each command takes it too.", metavar="FILE"
-)
-@click.pass_context
-def main(context: click.Context, config: str | None) -> None:
+@click.option("--config", help="A YAML file of settings. Each command takes it too.", type=FILE)
+def main(config: Path | None) -> None:
     """Explained alerts and incidents from the logs you already keep."""
-    if config:
-        context.default_map = {name: {"config": config} for name in main.commands}
 
 
 for command in (
@@ -26,5 +23,7 @@ for command in (
     cluster.run,
     explain.explain,
     report.report,
+    rules.rules,
+    rules.exceptions,
 ):
     main.add_command(command)

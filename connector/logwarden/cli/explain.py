@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from logwarden.cli.options import DETECTION, with_settings
+from logwarden.cli.options import DETECTION, READING, with_settings
 
 if TYPE_CHECKING:
     from logwarden.settings import Settings
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("line")
-@with_settings(*DETECTION)
+@with_settings(*DETECTION, *READING)
 def explain(settings: "Settings", line: str) -> None:
     """Show what each stage makes of one log line or JSON document."""
     from logwarden import explain as job

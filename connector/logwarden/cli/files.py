@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from logwarden.cli.options import DETECTION, with_settings
+from logwarden.cli.options import DETECTION, READING, with_settings
 from logwarden.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,9 +18,9 @@ _OUT = click.Path(file_okay=False, path_type=Path)
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
 @click.option("--out", required=True, type=_OUT, help="The folder for the results.")
 @click.option("--verdicts", is_flag=True, help="Also write a verdict for every event.")
-@with_settings(*DETECTION, "year")
+@with_settings(*DETECTION, *READING)
 def scan(settings: "Settings", files: tuple[Path, ...], out: Path, verdicts: bool) -> None:
-    """Scan log files or NDJSON, compressed or not. Use - for standard input."""
+    """Scan log files, JSON or CSV, compressed or not. Use - for standard input."""
     _scan(list(files), out, settings, with_verdicts=verdicts)
 
 
@@ -60,6 +60,8 @@ def _scan(
         click.echo(
             f"{undated} had no readable time, and took the previous event's or today's date."
         )
+    if summary.excepted:
+        click.echo(f"Exceptions applied to {counted(summary.excepted, 'event')}.")
     click.echo(f"Report: {out / 'report.html'}")
     if summary.unreadable_files:
         raise InputError(f"{counted(len(summary.unreadable_files), 'file')} could not be read.")

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from zoneinfo import ZoneInfo
 
 import click
 
@@ -17,23 +18,37 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+
+def _zone(name: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(name)
+    except (KeyError, OSError):
+        raise ValueError(f"There is no time zone {name}.") from None
+
 
 _FLAGS = {
     "index": click.option("--index", metavar="PATTERN", help="The indices to read."),
     "rules": click.option("--rules", type=FOLDER, multiple=True, help="More Sigma rules."),
     "model_dir": click.option("--model-dir", type=FOLDER, help="Another classifier."),
     "no_llm": click.option("--no-llm", is_flag=True, help="Let LightGBM decide alone."),
+    "exceptions": click.option("--exceptions", type=FILE, help="A YAML file of exceptions."),
+    "timezone": click.option(
+        "--timezone", type=_zone, metavar="ZONE", help="For times without one, like Europe/Paris."
+    ),
     "year": click.option(
         "--year",
         type=click.IntRange(1970, 9998),
         help="The year of syslog times. By default, the latest that is not in the future.",
     ),
 }
-DETECTION = ("rules", "model_dir", "no_llm")
+DETECTION = ("rules", "exceptions", "model_dir", "no_llm")
+READING = ("timezone", "year")
 
 _config = click.option(
     "--config",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     envvar="LOGWARDEN_CONFIG",
     help="A YAML file of settings.",
 )
@@ -49,7 +64,9 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
             from logwarden.settings import load_settings
 
             start_logging()
-            settings = load_settings(config)
+            settings = load_settings(
+                config or click.get_current_context().find_root().params["config"]
+            )
             given = {flag: value for flag in flags if (value := arguments.pop(flag))}
             if given.pop("no_llm", False):
                 given["ollama"] = settings.ollama.model_copy(update={"enabled": False})

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from logwarden.records import Event, Finding
+from logwarden.records import Event, Fields, Finding
 from logwarden.text.display import printable, shorten
 from logwarden.text.secrets import redact
 
@@ -32,7 +32,6 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
     if entity is None:
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
-    repeats = get("logwarden.repeats")
     return Finding(
         detector=detector,
         entity=entity,
@@ -43,5 +42,13 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
         host=host[:MAX_NAME],
         user=user[:MAX_NAME],
         inside=inside,
-        weight=repeats if type(repeats) is int and 0 < repeats < 10**6 else 1,
+        weight=get("logwarden.repeats", 1),
+        reason=redact(get("logwarden.reason", "")),
     )
+
+
+def add_signal(fields: Fields, signal: str, says: str) -> None:
+    """Notes a weak signal on an event, where Sigma rules can read it."""
+    fields["logwarden.signals"] = [*fields.get("logwarden.signals", ()), signal]
+    earlier = fields.get("logwarden.reason")
+    fields["logwarden.reason"] = f"{earlier}; {says}" if earlier else says

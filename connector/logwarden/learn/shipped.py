@@ -23,7 +23,7 @@ from logwarden.detect.classifier.values import URL_FIELDS, url_parts, values_of
 from logwarden.learn.generated import generated_values
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer, Skips
-from logwarden.sources.files import read_file
+from logwarden.sources.files import LogFile
 
 # Only data whose licence allows shipping a model trained on it.
 SOURCES = {
@@ -43,7 +43,7 @@ Example = tuple[Context, str, bool]
 
 def labelled_values(path: Path) -> Iterator[Example]:
     normalizer = Normalizer(Clock())
-    for ref, row in read_file(path, Skips()):
+    for ref, row in LogFile(path, Skips()).records():
         if isinstance(row, str) or row["category"] in _NOT_IN_THE_CONTENT:
             continue
         (event,) = normalizer.normalize([(ref, row)])

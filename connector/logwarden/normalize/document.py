@@ -1,133 +1,123 @@
-"""Documents, with nested or dotted keys, as one flat ECS view."""
+"""A document as ECS fields: the shipper's, completed by parsing the text that it carries."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from logwarden.errors import InputError
+from logwarden.normalize import layouts
 from logwarden.normalize.addresses import is_ip
+from logwarden.normalize.flatten import flatten
 from logwarden.normalize.formats import parse_line
 from logwarden.normalize.formats.programs import parse_message
+from logwarden.normalize.layouts.renaming import renamed
 from logwarden.records import Document, Fields
+from logwarden.text import lenient_json
 
-MAX_NESTING = 32
+# Labelled files carry the answer beside the event, and a forged document could carry our own
+# detectors' notes. Neither may reach a detector.
+_NOT_OF_THE_EVENT = frozenset(
+    {"label", "category", "incident"}
+    | {f"logwarden.{note}" for note in ("category", "reason", "repeats", "signals", "tool_alert")}
+)
 
-# Labelled files carry the answer beside the event. It must never reach a detector.
-_GROUND_TRUTH = ("label", "category", "incident")
-
-# Other names that shippers use for a field, tried in order when it is missing.
+# Other names that shippers use for a field.
 _ALIASES = {
-    "@timestamp": ("timestamp", "time"),
-    "message": ("msg", "log", "raw_log"),
-    "host.name": ("host.hostname", "hostname", "host"),
-    "source.ip": ("client.ip", "clientip", "source.address"),
-    "process.command_line": ("system.auth.sudo.command",),
+    "@timestamp": ["timestamp", "time"],
+    "message": ["msg", "log", "raw_log"],
+    "event.original": ["log.original"],
+    "event.dataset": ["data_stream.dataset"],
+    "host.name": ["host.hostname", "hostname", "host"],
+    "source.ip": ["client.ip", "clientip", "source.address"],
+    "process.name": ["log.syslog.appname", "program"],
+    "process.command_line": ["system.auth.sudo.command", "process.args"],
 }
-_ORIGINALS = ("event.original", "log.original")
+_ALIAS_NAMES = frozenset(name for names in _ALIASES.values() for name in names)
 
 # Later stages read these as text, whatever the document holds there.
-_TEXT_FIELDS = frozenset(
+_NAMES = frozenset(
     {
-        *_ORIGINALS,
-        "message",
-        "event.code",
-        "event.dataset",
-        "winlog.channel",
-        "host.os.type",
-        "host.name",
-        "user.name",
-        "source.ip",
-        "process.name",
-        "process.command_line",
-        "url.original",
-        "url.path",
-        "url.query",
-        "http.request.referrer",
-        "user_agent.original",
+        *("event.code", "event.dataset", "winlog.channel", "rule.name"),
+        *("host.name", "host.os.type", "user.name", "source.ip", "process.name"),
+        *("process.executable", "process.parent.executable"),
     }
+)
+_TEXTS = _NAMES | {
+    *("event.original", "message", "process.command_line", "user_agent.original"),
+    *("url.original", "url.path", "url.query", "http.request.referrer"),
+}
+_BOOKKEEPING = (
+    "@",
+    "agent.",
+    "ecs.",
+    "elastic_agent.",
+    "data_stream.",
+    "input.",
+    "log.",
+    "related.",
 )
 
 
-def read_document(document: Document) -> tuple[str, Fields]:
-    """The event's text, and its fields: the shipper's, completed by parsing that text."""
-    fields: Fields = {}
-    _flatten(document, "", fields, MAX_NESTING)
-    for name in _GROUND_TRUTH:
-        fields.pop(name, None)
-    _apply_aliases(fields)
-    for name in _TEXT_FIELDS.intersection(fields):
-        if not isinstance(fields[name], str):
-            fields[name] = _as_text(name, fields[name])
-    if not is_ip(fields.get("source.ip", "::")):
-        del fields["source.ip"]
-
-    text = fields.get("event.original") or fields.get("log.original") or fields.get("message")
-    if text:
-        fields = _merge(_parse(text, fields), fields, text)
-    if "url.path" in fields and "url.original" not in fields:
+def read_document(
+    document: Document, field_map: Mapping[str, Sequence[str]] | None = None
+) -> tuple[str, Fields]:
+    """The event's text and its fields."""
+    fields = flatten(document)
+    if field_map:
+        fields |= renamed(fields, field_map)
+    fields = _tidied(fields)
+    if text := fields.get("event.original") or fields.get("message"):
+        parsed = _parse(text, fields)
+        if fields.get("message") == text:  # the whole line, whose parts are now known
+            del fields["message"]
+        # The line names the host that logged it; a shipper may name the collector that it is on.
+        fields = parsed | fields | renamed(parsed, {"host.name": ["host.name"]})
+    if "url.original" in fields:
+        fields.setdefault("url.path", fields["url.original"].partition("?")[0])
+    elif "url.path" in fields:
         query = f"?{fields['url.query']}" if "url.query" in fields else ""
         fields["url.original"] = fields["url.path"] + query
     return text or _describe(fields), fields
 
 
-def _flatten(document: Document, prefix: str, into: Fields, depth: int) -> None:
-    if not depth:
-        raise InputError(f"nested more than {MAX_NESTING} levels deep")
-    for key, value in document.items():
-        if type(value) is dict:
-            _flatten(value, f"{prefix}{key}.", into, depth - 1)
-        elif type(value) is list:
-            _flatten_list(value, prefix + key, into, depth - 1)
-        elif value is not None and value != "" and value != "-":
-            into[prefix + key] = value
-
-
-def _flatten_list(values: list[Any], name: str, into: Fields, depth: int) -> None:
-    """As the cluster indexes it: [{"a": 1}, {"a": 2}] and {"a": [1, 2]} are the same."""
-    gathered: dict[str, list[Any]] = {}
-    for value in values:
-        leaves: Fields = {}
-        _flatten({name: value}, "", leaves, depth)
-        for key, leaf in leaves.items():
-            gathered.setdefault(key, []).extend(leaf if type(leaf) is list else [leaf])
-    for key, leaves_of_key in gathered.items():
-        into[key] = leaves_of_key if len(leaves_of_key) > 1 else leaves_of_key[0]
-
-
-def _apply_aliases(fields: Fields) -> None:
-    for name, aliases in _ALIASES.items():
-        if name not in fields:
-            for alias in aliases:
-                if alias in fields:
-                    fields[name] = fields[alias]
-                    break
-
-
-def _as_text(name: str, value: object) -> str:
-    if not isinstance(value, list):
-        return str(value)
-    return str(value[0]) if name.endswith((".name", ".ip")) else " ".join(map(str, value))
+def _tidied(fields: Fields) -> Fields:
+    for name in _NOT_OF_THE_EVENT.intersection(fields):
+        del fields[name]
+    fields = layouts.complete(fields)
+    if not _ALIAS_NAMES.isdisjoint(fields):
+        fields = renamed(fields, _ALIASES) | fields
+    for name in _TEXTS.intersection(fields):
+        value = fields[name]
+        if type(value) is list:
+            fields[name] = str(value[0]) if name in _NAMES else " ".join(map(str, value))
+        elif type(value) is not str:
+            fields[name] = str(value)
+    if "source.ip" in fields and not is_ip(fields["source.ip"]):
+        del fields["source.ip"]
+    return fields
 
 
 def _parse(text: str, fields: Fields) -> Fields:
-    parsed = parse_line(text.rstrip("\r\n"))
+    if text[0] == "{":  # a JSON log, shipped as a line of text
+        with suppress(ValueError, RecursionError, InputError):
+            inner = _tidied(flatten(lenient_json.loads(text)))
+            return inner | (_parse_text(inner["message"], inner) if "message" in inner else {})
+    return _parse_text(text, fields)
+
+
+def _parse_text(text: str, fields: Fields) -> Fields:
+    parsed = parse_line(text)
     if len(parsed) == 1 and "process.name" in fields:  # the shipper took the syslog header off
-        parsed |= parse_message(fields["process.name"], text)
+        parsed |= parse_message(fields["process.name"], parsed["message"])
     return parsed
-
-
-def _merge(parsed: Fields, shipped: Fields, text: str) -> Fields:
-    if shipped.get("message") == text:  # the whole line, where the parser has found its parts
-        del shipped["message"]
-    # The line names the host that logged it; a shipper may name the collector that it runs on.
-    if "host.name" in parsed:
-        shipped["host.name"] = parsed["host.name"]
-    return parsed | shipped
 
 
 def _describe(fields: Fields) -> str:
     """Text for a document that was shipped without any."""
-    noise = ("@", "agent.", "ecs.", "elastic_agent.", "data_stream.", "input.", "log.", "related.")
+    names = [name for name in fields if name.startswith("winlog.event_data.")] or fields
     pairs = (
-        f"{name}={value}" for name, value in sorted(fields.items()) if not name.startswith(noise)
+        f"{name.removeprefix('winlog.event_data.')}={fields[name]}"
+        for name in sorted(names)
+        if not name.startswith(_BOOKKEEPING)
     )
     if text := fields.get("process.command_line") or " ".join(pairs):
         return text

@@ -1,39 +1,53 @@
 """Raw lines and documents become events."""
 
 import logging
+import re
+from collections.abc import Sequence
+from fnmatch import translate
 
 from logwarden.errors import InputError
 from logwarden.normalize.clock import Clock, now
 from logwarden.normalize.document import read_document
 from logwarden.normalize.formats import parse_line
+from logwarden.normalize.processes import complete_process
 from logwarden.normalize.shape import shape_of
 from logwarden.records import DAY, Document, Event, Raw
+from logwarden.settings import FieldMap
+from logwarden.text.display import shorten
 
 log = logging.getLogger(__name__)
+
+OVERSIZED = 256_000
+"""Longer events are still searched in full, and are also counted and flagged."""
 
 
 class Skips:
     """Counts the records that could not be read, and names the first few."""
 
-    NAMED = 10
-
-    def __init__(self) -> None:
+    def __init__(self, named: int = 10) -> None:
+        self._named = named
         self.count = 0
 
     def add(self, ref: str, reason: object) -> None:
         self.count += 1
-        if self.count <= self.NAMED:
+        if self.count <= self._named:
             log.warning("Skipped %s: %s.", ref, reason)
-        if self.count == self.NAMED:
+        if self.count == self._named:
             log.warning("Further skipped records are counted but not named.")
 
 
 class Normalizer:
-    def __init__(self, clock: Clock) -> None:
+    def __init__(self, clock: Clock, field_maps: Sequence[FieldMap] = ()) -> None:
         self._clock = clock
+        self._field_maps = [
+            (_refs_of(each.source), {ecs: [own] for ecs, own in each.fields.items()})
+            for each in field_maps
+        ]
         self._latest_time = now() // DAY * DAY
+        self._has_named_a_time = False
         self.skips = Skips()
         self.undated = 0
+        self.oversized = 0
 
     def normalize(self, batch: list[Raw]) -> list[Event]:
         events = []
@@ -48,10 +62,36 @@ class Normalizer:
         if isinstance(content, str):
             text, fields = content, parse_line(content)
         else:
-            text, fields = read_document(content)
-        time = self._clock.read(fields.get("@timestamp"))
+            field_map = next((names for refs, names in self._field_maps if refs.match(ref)), None)
+            text, fields = read_document(content, field_map)
+        if "process.command_line" in fields:
+            complete_process(fields)
+        if len(text) > OVERSIZED:
+            fields["logwarden.oversized"] = True
+            self.oversized += 1
+        stamp = fields.get("@timestamp")
+        time = self._clock.read(stamp)
+        if time is None and stamp is not None and not isinstance(content, str):
+            time = self._time_in_text(ref, stamp, text)
         if time is None:  # such as the later lines of a stack trace
             self.undated += 1
         else:
             self._latest_time = time
         return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
+
+    def _time_in_text(self, ref: str, unreadable: object, text: str) -> int | None:
+        if not self._has_named_a_time:
+            self._has_named_a_time = True
+            log.warning(
+                "%s: cannot read the time %r, so the one in the message is used, if it has one. "
+                "Export times as ISO 8601.",
+                ref,
+                shorten(str(unreadable), 40),
+            )
+        return self._clock.read(parse_line(text).get("@timestamp"))
+
+
+def _refs_of(source: str) -> re.Pattern[str]:
+    """References are `index/id` or `folder/file:line`; a data stream's indices start with .ds-."""
+    forms = (f"{source}/*", f".ds-{source}-*/*", f"{source}:*", f"*/{source}:*")
+    return re.compile("|".join(map(translate, forms)))

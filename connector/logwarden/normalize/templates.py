@@ -17,6 +17,17 @@ MAX_TOKENS = 40
 _HEX_ID = re.compile(r"\b(?=[a-fA-F-]*+0)[0a-fA-F-]{6,}+\b")
 
 
+def _content_of(shape: str) -> str:
+    return " ".join(_HEX_ID.sub("0", redact(shape)[:MAX_SHAPE]).split()[:MAX_TOKENS])
+
+
+def fits_template(shape: str, template: str) -> bool:
+    words, wanted = _content_of(shape).split(), template.split()
+    return len(words) == len(wanted) and all(
+        expected in (word, "<*>") for word, expected in zip(words, wanted, strict=True)
+    )
+
+
 class TemplateMiner:
     """Keeps the most recently used templates, under ids that outlast Drain3's own."""
 
@@ -45,10 +56,9 @@ class TemplateMiner:
         self._templates[cluster.cluster_id] = template
 
     def _mine(self, shape: str) -> Template:
-        return self._by_content[_HEX_ID.sub("0", redact(shape)[:MAX_SHAPE])]
+        return self._by_content[_content_of(shape)]
 
     def _place(self, content: str) -> Template:
-        content = " ".join(content.split()[:MAX_TOKENS])
         # Adding alone would start a new template for a line that an old, worn one still covers.
         cluster = self._drain.match(content) or self._drain.add_log_message(content)[0]
         template = self._templates.pop(cluster.cluster_id, None) or Template(

@@ -1,17 +1,17 @@
 """One verdict for each event of a scan, in input order."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import msgspec
+from msgspec.structs import asdict
 
 from logwarden.normalize.clock import as_iso
 from logwarden.records import Detector, Event, Fields, Verdict
 from logwarden.state.cases import CaseStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
-from logwarden.text.secrets import redact
+from logwarden.text.secrets import redact_field
 from logwarden.triage.alerts import rule_verdict
 from logwarden.triage.decisions import verdict_of
 
@@ -21,26 +21,34 @@ _RANK = {"benign": 0, "suspicious": 1, "malicious": 2}
 class VerdictLog:
     """Events wait on disk, because a later burst or ruling can change an earlier verdict."""
 
-    def __init__(self) -> None:
-        self._spool = TemporaryFile()  # noqa: SIM115 (closed by `write`)
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        database.sql.execute("CREATE TABLE verdicts (file, ref, score, fields)")
+        database.sql.execute("CREATE INDEX verdicts_by_file ON verdicts (file)")
 
-    def add(self, event: Event, score: float) -> None:
-        self._spool.write(msgspec.json.encode((event.ref, score, shown_fields(event))) + b"\n")
+    def add(self, file: int, events: list[Event], scores: Iterable[float]) -> None:
+        """`file` is the file's place among the arguments, which is not the order of reading."""
+        rows = (
+            (file, event.ref, score, msgspec.json.encode(shown_fields(event)))
+            for event, score in zip(events, scores, strict=True)
+        )
+        with self._database.transaction():
+            self._database.sql.executemany("INSERT INTO verdicts VALUES (?, ?, ?, ?)", rows)
 
-    def write(self, path: Path, database: Database, detectors: Mapping[str, Detector]) -> None:
-        decode = msgspec.json.Decoder(tuple[str, float, msgspec.Raw]).decode
-        with self._spool, path.open("wb") as file, database.transaction():
+    def write(self, path: Path, detectors: Mapping[str, Detector]) -> None:
+        database = self._database
+        with path.open("wb") as file, database.transaction():
             FindingStore(database).index_by_event()
-            self._spool.seek(0)
-            for ref, score, fields in map(decode, self._spool):
-                verdict = final_verdict(ref, score, database, detectors)
-                line = {**msgspec.structs.asdict(verdict), "ref": ref, "fields": fields}
+            query = "SELECT ref, score, fields FROM verdicts ORDER BY file, rowid"
+            for ref, score, fields in database.sql.execute(query):
+                verdict = asdict(final_verdict(ref, score, database, detectors))
+                line = verdict | {"ref": ref, "fields": msgspec.Raw(fields)}
                 file.write(msgspec.json.encode(line) + b"\n")
 
 
 def shown_fields(event: Event) -> Fields:
     fields = event.fields | {"@timestamp": as_iso(event.time)}
-    return {name: redact(value) if type(value) is str else value for name, value in fields.items()}
+    return {name: redact_field(name, value) for name, value in fields.items()}
 
 
 def final_verdict(

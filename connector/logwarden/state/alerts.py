@@ -16,15 +16,20 @@ class AlertStore:
         self._sql = database.sql
 
     def get(self, alert_id: str) -> Alert | None:
-        return next(iter(self._select("id", alert_id)), None)
+        return next(iter(self._select("id = ?", alert_id)), None)
 
     def of_incident(self, incident_id: str) -> list[Alert]:
-        return sorted(self._select("incident_id", incident_id), key=lambda a: (a.start, a.id))
+        return self._select("incident_id = ?", incident_id)
 
-    def _select(self, column: str, value: str) -> list[Alert]:
-        query = f"SELECT record, incident_id FROM alerts WHERE {column} = ?"
-        rows = self._sql.execute(query, (value,))
-        return [replace(_decode(record), incident_id=incident) for record, incident in rows]
+    def all(self) -> list[Alert]:
+        return self._select("true")
+
+    def _select(self, condition: str, *values: str) -> list[Alert]:
+        rows = self._sql.execute(
+            f"SELECT record, incident_id FROM alerts WHERE {condition}", values
+        )
+        alerts = (replace(_decode(record), incident_id=incident) for record, incident in rows)
+        return sorted(alerts, key=lambda alert: (alert.start, alert.id))
 
     def put(self, alert: Alert, links: Iterable[str]) -> None:
         self._sql.execute(

@@ -65,7 +65,7 @@ class FindingStore:
         self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
 
     def within(self, span: Span) -> Iterator[Finding]:
-        query = f"SELECT * FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref"
+        query = f"SELECT * FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref, value"
         return (Finding(*row) for row in self._sql.execute(query, span))
 
     def fire(self, span: Span, at: int) -> None:
@@ -112,6 +112,10 @@ class FindingStore:
     def cases_in(self, span: Span) -> list[str]:
         query = f"SELECT DISTINCT case_id FROM findings WHERE {_IN_SPAN} AND case_id IS NOT NULL"
         return [case_id for (case_id,) in self._sql.execute(query, span)]
+
+    def count_events(self, detector: str) -> int:
+        query = "SELECT count(DISTINCT ref) FROM findings WHERE detector = ?"
+        return int(self._sql.execute(query, (detector,)).fetchone()[0])
 
     def index_by_event(self) -> None:
         """Makes `of_event` quick. Only a finished scan needs that, so only it pays."""

@@ -3,7 +3,7 @@ CREATE TABLE IF NOT EXISTS findings (
     detector TEXT, entity TEXT, time INTEGER, ref TEXT,
     text TEXT, ip TEXT, host TEXT, user TEXT, inside INTEGER, weight INTEGER,
     fired_at INTEGER, step INTEGER, value TEXT, score REAL, reason TEXT, case_id TEXT,
-    PRIMARY KEY (detector, entity, time, ref, step)
+    PRIMARY KEY (detector, entity, time, ref, step, value)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS findings_by_case ON findings (case_id) WHERE case_id IS NOT NULL;
 
@@ -53,3 +53,15 @@ CREATE TABLE IF NOT EXISTS outbox (
     sequence INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT, id TEXT,
     UNIQUE (kind, id)
 );
+
+CREATE TABLE IF NOT EXISTS habits (
+    signal TEXT, owner TEXT, value TEXT, first_seen INTEGER, last_seen INTEGER, first_ref TEXT,
+    PRIMARY KEY (signal, owner, value)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS habits_by_age ON habits (signal, owner, first_seen);
+
+CREATE TABLE IF NOT EXISTS activity (
+    host TEXT, start INTEGER, count INTEGER, hashes BLOB,
+    PRIMARY KEY (host, start)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS activity_by_time ON activity (start);

@@ -9,7 +9,7 @@ from logwarden.text.patterns import PatternSet
 MARK = "[redacted]"
 
 _NAME = (
-    r"(?:pass(?:word|wd|phrase)|\bpass|_pass|_pwd|secret|token|credential|signature"
+    r"(?:pass(?:word|wd|phrase)|\bpass|_pass|_pwd|secret|token|credential|amz-signature"
     r"|(?:api|access|secret|private)[_-]?key|sess(?:ion)?_?id)"
 )
 _VALUE = r"""(?:"[^"]+"|'[^']+'|[^\s&"',;]+)"""
@@ -33,6 +33,7 @@ _SECRETS = [
     r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).+",
     r"()\$(?:[156y]|2[aby])\$[\w./$=]{20,}",  # crypt(3) hash
 ]
+_SECRET_NAME = PatternSet([rf"(?i){_NAME}$"])
 _ANY = PatternSet(_SECRETS)
 _EACH = [re2.compile(pattern) for pattern in _SECRETS]
 
@@ -45,3 +46,12 @@ def redact(text: str) -> str:
 
 def _blank(found: Any) -> str:
     return f"{found[1]}{MARK}{'@' if found[0].endswith('@') else ''}"
+
+
+def redact_field(name: str, value: object) -> object:
+    if _SECRET_NAME.matches(name):
+        return MARK
+    if isinstance(value, list):  # such as arguments, where a secret follows its flag
+        text = " ".join(map(str, value))
+        return value if (redacted := redact(text)) == text else redacted
+    return redact(value) if isinstance(value, str) else value

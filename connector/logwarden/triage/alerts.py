@@ -49,7 +49,9 @@ def build_alert(
     severity = detector.severity
     if detector.by == "sigma":
         verdict = rule_verdict(detector)
-        explanation = f"{detector.description} {counted(count, 'event')} matched."
+        seen = "; ".join(dict.fromkeys(each.reason for each in evidence if each.reason))
+        matched = f"{counted(count, 'event')} matched{': ' if seen else ''}{seen}."
+        explanation = f"{detector.description} {matched}"
     else:
         verdict = verdict_of(strongest.score, ruling)
         explanation = f"{strongest.reason or detector.description} {_opinion(ruling, evidence)}"

@@ -2,7 +2,6 @@
 
 from msgspec.structs import replace
 
-from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.records import Detector
 from logwarden.state.alerts import AlertStore
 from logwarden.state.cases import CaseStore
@@ -10,36 +9,31 @@ from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore, Span
 from logwarden.state.outbox import Outbox
 from logwarden.triage.alerts import MAX_EVIDENCE, alert_id, build_alert, cleared, period_of
-from logwarden.triage.decisions import SCORING_DETECTORS
 from logwarden.triage.incidents import file_alert
+from logwarden.triage.policy import Policy
 from logwarden.triage.windows import evaluate_windows
 
 
 class Triage:
-    def __init__(self, database: Database, engine: SigmaEngine) -> None:
+    def __init__(self, database: Database, policy: Policy) -> None:
         self._database = database
-        self._engine = engine
+        self._policy = policy
         self._findings = FindingStore(database)
         self._alerts = AlertStore(database)
         self._cases = CaseStore(database)
         self._outbox = Outbox(database)
-        rule_set = engine.rule_set
-        self._rules = {id: rule.detector for id, rule in rule_set.rules.items()} | SCORING_DETECTORS
-        self.alerting = self._rules | {
-            id: correlation.detector
-            for id, correlation in rule_set.correlations.items()
-            if id not in rule_set.silent
-        }
 
     def settle(self) -> None:
+        alerting, correlations = self._policy.alerting, self._policy.rule_set.correlations
         with self._database.transaction():
-            for detector in filter(None, map(self._rules.get, self._findings.touched_detectors())):
-                for span in self._findings.take_touched(detector.id):
-                    self._rebuild(detector, [span])
-            for rule_id, correlation in self._engine.rule_set.correlations.items():
+            for rule_id in self._findings.touched_detectors():
+                if rule_id in alerting and rule_id not in correlations:
+                    for span in self._findings.take_touched(rule_id):
+                        self._rebuild(alerting[rule_id], [span])
+            for rule_id, correlation in correlations.items():
                 for span in self._findings.take_touched(rule_id):
-                    bursts = evaluate_windows(correlation, span, self._findings, self._engine)
-                    if rule_id in self.alerting:
+                    bursts = evaluate_windows(correlation, span, self._findings, self._policy.sigma)
+                    if rule_id in alerting:
                         self._rebuild(correlation.detector, bursts, len(correlation.steps))
 
     def _rebuild(self, detector: Detector, spans: list[Span], steps: int = 1) -> None:

@@ -60,6 +60,14 @@ class Classifier:
         self._values = {context: Memo(partial(self._assess_value, context)) for context in CONTEXTS}
         self._urls = Memo(self._assess_url)
 
+    def assess_all(self, events: list[Event]) -> list[Assessment]:
+        """Also sets `logwarden.category` on suspicious events, for Sigma rules to count."""
+        assessments = list(map(self.assess, events))
+        for event, assessment in zip(events, assessments, strict=True):
+            if assessment.score >= SUSPICIOUS:
+                event.fields["logwarden.category"] = assessment.category
+        return assessments
+
     def assess(self, event: Event) -> Assessment:
         worst = Assessment(-1)
         for field, context, value in values_of(event):

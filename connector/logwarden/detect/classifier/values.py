@@ -3,6 +3,7 @@
 import re
 
 from logwarden.detect.classifier.evidence import Context
+from logwarden.normalize.shape import mask
 from logwarden.records import Event
 
 # `&` separates parameters; `&&` is a shell operator that someone did not bother to encode.
@@ -10,17 +11,23 @@ _SEPARATOR = re.compile(r"(?<!&)&(?=[\w%\[\].$-]{1,80}+(?:[=&]|$))")
 _PLAIN_NAME = re.compile(r"[\w.-]*+=")
 
 URL_FIELDS = ("url.original", "http.request.referrer")
+_CONTEXTS: list[tuple[str, Context]] = [
+    ("url.original", "web"),
+    ("http.request.referrer", "web"),
+    ("user_agent.original", "web"),
+    ("process.command_line", "command"),
+]
 
 
 def values_of(event: Event) -> list[tuple[str, Context, str]]:
     """Each with the field that it came from, and its context."""
     fields = event.fields
-    if "url.original" in fields:
-        names = (*URL_FIELDS, "user_agent.original")
-        return [(name, "web", fields[name]) for name in names if name in fields]
-    if "process.command_line" in fields:
-        return [("process.command_line", "command", fields["process.command_line"])]
-    return [("message", "text", event.shape)]
+    values = [(name, context, fields[name]) for name, context in _CONTEXTS if name in fields]
+    if not values:
+        return [("message", "text", event.shape)]
+    if "message" in fields and "process.command_line" not in fields:
+        values.append(("message", "text", mask(fields["message"])))
+    return values
 
 
 def url_parts(url: str) -> list[str]:

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from logwarden.detect.findings import MAX_NAME, entity_key, entity_values, finding_of
 from logwarden.detect.sigma.correlation import Correlation
-from logwarden.detect.sigma.field_names import value_of
+from logwarden.detect.sigma.field_names import value_of, values_of
 from logwarden.detect.sigma.loading import Rule, RuleSet
 from logwarden.detect.sigma.matcher import Matcher
 from logwarden.detect.sigma.routing import Origin, log_sources, origin_of
@@ -38,8 +38,7 @@ class SigmaEngine:
                 if rule_id not in self.rule_set.silent:
                     yield replace(finding_of(event, rule_id), fired_at=event.time)
                 for correlation, step in self._feeds[rule_id]:
-                    if finding := _correlated(event, correlation, step):
-                        yield finding
+                    yield from _correlated(event, correlation, step)
 
     def passed_on(self, completion: Finding) -> Iterator[Finding]:
         """An event that completes a correlation is a match for those that refer to it."""
@@ -59,19 +58,18 @@ class SigmaEngine:
         return rules, self._matchers[ids]
 
 
-def _correlated(event: Event, correlation: Correlation, step: int) -> Finding | None:
+def _correlated(event: Event, correlation: Correlation, step: int) -> Iterator[Finding]:
     """Nothing, for an event that lacks a field which the correlation groups by or measures."""
     group = [value_of(event.fields, name) for name in correlation.steps[step].group_fields]
-    value = value_of(event.fields, correlation.field) if correlation.field else ""
-    if None in group or value is None:
-        return None
-    if value and correlation.kind != "value_count" and not _is_number(value):
-        return None
+    if None in group:
+        return
     entity = entity_key(zip(correlation.group_by, group, strict=True))
-    finding = finding_of(event, correlation.detector.id, entity)
-    finding.step = step
-    finding.value = value and redact(value)[:MAX_NAME]
-    return finding
+    for value in values_of(event.fields, correlation.field) if correlation.field else [""]:
+        if not value or correlation.kind == "value_count" or _is_number(value):
+            finding = finding_of(event, correlation.detector.id, entity)
+            finding.step = step
+            finding.value = value and redact(value)[:MAX_NAME]
+            yield finding
 
 
 def _is_number(text: str) -> bool:

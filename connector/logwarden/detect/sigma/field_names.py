@@ -20,8 +20,13 @@ def ecs_names(sigma_name: str) -> tuple[str, ...]:
     return (*_ECS.get(sigma_name, ()), sigma_name, *prefixed)
 
 
-def value_of(fields: Fields, sigma_name: str) -> str | None:
+def values_of(fields: Fields, sigma_name: str) -> list[str]:
     for name in ecs_names(sigma_name):
         if name in fields:
-            return str(fields[name])
-    return None
+            value = fields[name]
+            return list(map(str, value)) if type(value) is list else [str(value)]
+    return []
+
+
+def value_of(fields: Fields, sigma_name: str) -> str | None:
+    return next(iter(values_of(fields, sigma_name)), None)

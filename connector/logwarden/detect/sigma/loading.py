@@ -40,8 +40,16 @@ class RuleSet:
     """Rules that only feed a correlation, and raise no alert of their own."""
     problems: list[str] = field(default_factory=list)
 
+    def alerting(self) -> list[Detector]:
+        detectors = [rule.detector for rule in self.rules.values()]
+        detectors += [correlation.detector for correlation in self.correlations.values()]
+        return [detector for detector in detectors if detector.id not in self.silent]
+
 
 def rule_files(folder: Path) -> list[Path]:
+    if (folder / "rules/windows").is_dir() and (folder / "deprecated").is_dir():
+        # SigmaHQ's repository also holds retired rules, hunting queries and test data.
+        return rule_files(folder / "rules") + rule_files(folder / "rules-emerging-threats")
     visible = (
         path
         for path in folder.rglob("*")

@@ -50,9 +50,11 @@ def _client(text: str) -> Fields:
     names = text.split()
     if len(names) <= 1:
         return source_fields(text)
+    fields: Fields = {}
     if not names[0].endswith(",") and not names[0].startswith('"'):
-        del names[0]
+        port = names.pop(0).rpartition(":")[2]
+        if port.isdecimal() and len(port) <= 5:
+            fields["destination.port"] = int(port)
     names = [name.strip('",') for name in names]
-    return source_fields(
-        next(filter(is_public, names), None) or next(filter(is_ip, names), names[0])
-    )
+    client = next(filter(is_public, names), None) or next(filter(is_ip, names), names[0])
+    return fields | source_fields(client)

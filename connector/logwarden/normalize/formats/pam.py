@@ -11,6 +11,8 @@ _FAILURE = re.compile(
 )
 # pam_unix(cron:session): session opened for user root(uid=0) by (uid=0)
 _SESSION = re.compile(r"pam_\w++\([\w-]++:session\): session (opened|closed) for user ([^\s(]++)")
+# pam_succeed_if(sshd:auth): requirement "uid >= 1000" not met by user "root"
+_OTHER = re.compile(r'pam_\w++\([\w:-]++\): .*? (?:by user "|changed for |for user )([^\s"(]++)')
 
 
 def parse(message: str) -> Fields | None:
@@ -24,4 +26,5 @@ def parse(message: str) -> Fields | None:
             **(source_fields(found[1]) if found[1] else {}),
             **({"user.name": found[2]} if found[2] else {}),
         }
-    return None
+    found = _OTHER.match(message)
+    return {"user.name": found[1]} if found else None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from logwarden.normalize.formats import access, accounts, cron, pam, sshd, sudo
+from logwarden.normalize.formats import access, accounts, auditd, cron, iptables, pam, sshd, sudo
 from logwarden.records import Fields
 
 _PARSERS: dict[str, Callable[[str], Fields | None]] = {
@@ -15,6 +15,9 @@ _PARSERS: dict[str, Callable[[str], Fields | None]] = {
     "useradd": accounts.parse,
     "usermod": accounts.parse,
     "gpasswd": accounts.parse,
+    "audispd": auditd.parse,
+    "audisp-syslog": auditd.parse,
+    "kernel": lambda message: auditd.parse(message.partition("audit: ")[2]),
     "nginx": access.parse,
     "apache2": access.parse,
     "httpd": access.parse,
@@ -29,4 +32,6 @@ def parse_message(program: str, message: str) -> Fields:
     if repeated := _REPEATED.match(message):
         fields["logwarden.repeats"], message = int(repeated[1]), repeated[2]
     parse = _PARSERS.get(program.lower())
-    return fields | ((parse and parse(message)) or pam.parse(message) or {})
+    # PAM logs under the name of whoever calls it, and a firewall under any prefix that it is given.
+    found = (parse and parse(message)) or pam.parse(message) or iptables.parse(message)
+    return fields | (found or {})

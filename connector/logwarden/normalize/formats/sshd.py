@@ -17,6 +17,8 @@ _MESSAGES = {
         "Accepted": rf"Accepted (?P<method>\S++) for (?P<user>\S++) from {_PEER}",
         # Failed password for invalid user pi from 203.0.113.9 port 43885 ssh2
         "Failed": rf"Failed (?P<method>\S++) for {_FROM}",
+        # error: PAM: Authentication failure for root from 203.0.113.9
+        "Rejected": rf"error: PAM: [\w ]{{1,80}}? for {_FROM}",
         # Invalid user admin from 203.0.113.9 port 43885
         "Invalid": rf"(?:Invalid|Illegal) user {_FROM}",
         # error: maximum authentication attempts exceeded for root from 203.0.113.9 port 52366 ssh2

@@ -35,5 +35,4 @@ def parse(line: str) -> Fields | None:
         fields["process.pid"] = int(pid)
     if program:
         fields["process.name"] = program
-        fields |= parse_message(program, message)
-    return fields
+    return fields | parse_message(program or "", message)

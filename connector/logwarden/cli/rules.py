@@ -1,0 +1,135 @@
+"""Commands for rules and exceptions."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from logwarden.cli.options import FOLDER, READING, Command, read_range, with_settings
+from logwarden.errors import RuleError, UsageError
+from logwarden.text.display import counted, printable
+
+if TYPE_CHECKING:
+    from logwarden.records import Alert, Raw
+    from logwarden.settings import Settings
+
+
+def _on_past_events(command: Command) -> Command:
+    for decorate in (
+        with_settings("index", "rules", "exceptions", *READING),
+        click.option("--to", "end", default="now", metavar="TIME", help="Excluded."),
+        click.option("--from", "start", metavar="TIME", help="Read the cluster, not files."),
+        click.argument("files", nargs=-1, type=click.Path(readable=False, path_type=Path)),
+    ):
+        command = decorate(command)
+    return command
+
+
+def _past_events(
+    settings: "Settings", files: tuple[Path, ...], start: str | None, end: str
+) -> Iterator[list["Raw"]]:
+    from logwarden import trial
+
+    if bool(files) == bool(start):
+        raise UsageError("Name some files, or give --from to read the cluster.")
+    if start:
+        return trial.from_cluster(*read_range(start, end, settings), settings)
+    return trial.from_files(files, settings)
+
+
+def _print_alerts(alerts: list[tuple["Alert", str]]) -> None:
+    from logwarden.cli.console import print_table
+    from logwarden.normalize.clock import as_iso
+    from logwarden.triage.alerts import title_of
+
+    rows = [(a.severity.name.lower(), as_iso(a.start), events, title_of(a)) for a, events in alerts]
+    if rows:
+        print_table(rows, ("Severity", "Start", "Events", "Alert"))
+
+
+@click.group()
+def rules() -> None:
+    """List, validate and try Sigma rules."""
+
+
+@rules.command("list")
+@with_settings("rules")
+def list_rules(settings: "Settings") -> None:
+    """List everything that can raise an alert."""
+    from logwarden.cli.console import print_table
+    from logwarden.triage.policy import Policy
+
+    detectors = sorted(Policy(settings).alerting.values(), key=lambda each: each.name)
+    rows = [(d.id, d.severity.name.lower(), " ".join(d.techniques), d.name) for d in detectors]
+    print_table(rows, ("Id", "Severity", "ATT&CK", "Name"))
+
+
+@rules.command()
+@click.argument("folders", nargs=-1, type=FOLDER)
+@with_settings("rules")
+def check(settings: "Settings", folders: tuple[Path, ...]) -> None:
+    """Name each rule that cannot run, and why."""
+    from logwarden import bundled
+    from logwarden.detect.sigma.loading import load_rules
+
+    rule_set = load_rules([bundled.RULES, *settings.rules, *folders])
+    for problem in rule_set.problems:
+        click.echo(printable(problem))
+    loaded = len(rule_set.rules) + len(rule_set.correlations)
+    click.echo(f"{counted(loaded, 'rule')} loaded, the bundled ones included.")
+    if rule_set.problems:
+        raise RuleError(f"{counted(len(rule_set.problems), 'rule')} cannot run.")
+
+
+@rules.command()
+@_on_past_events
+def test(settings: "Settings", files: tuple[Path, ...], start: str | None, end: str) -> None:
+    """Show the alerts that files or a date range would raise, and write nothing."""
+    from logwarden.trial import alerts_under
+
+    (alerts,) = alerts_under([settings], _past_events(settings, files, start, end))
+    _print_alerts([(alert, f"{alert.count:,}") for alert in alerts])
+    click.echo(f"{counted(len(alerts), 'alert')}.")
+
+
+@click.group()
+def exceptions() -> None:
+    """List exceptions, and preview what they would hide."""
+
+
+@exceptions.command("list")
+@with_settings("exceptions")
+def list_exceptions(settings: "Settings") -> None:
+    """List the exceptions, with how many of the cluster's events each applied to."""
+    from logwarden.cli.console import print_table
+    from logwarden.connection import Connection
+    from logwarden.state.findings import FindingStore
+    from logwarden.triage.exceptions import load_exceptions
+
+    rows = []
+    loaded = load_exceptions(settings.exceptions)
+    findings = FindingStore(Connection(settings).open_state())
+    for each in loaded:
+        conditions = each.model_dump(exclude={"reason", "expires"}, exclude_none=True)
+        scope = ", ".join(f"{name} {value}" for name, value in conditions.items())
+        expiry = f"{each.expires or 'never'}{' (expired)' if each.is_expired else ''}"
+        rows.append((f"{findings.count_events(each.id):,}", expiry, scope, each.reason))
+    print_table(rows, ("Hits", "Expires", "Applies to", "Reason"))
+
+
+@exceptions.command()
+@_on_past_events
+def preview(settings: "Settings", files: tuple[Path, ...], start: str | None, end: str) -> None:
+    """Show which alerts the exceptions would hide or shrink, and write nothing."""
+    from logwarden.trial import alerts_under
+
+    if not settings.exceptions:
+        raise UsageError("Name a file of exceptions with --exceptions.")
+    variants = [settings.model_copy(update={"exceptions": None}), settings]
+    before, after = alerts_under(variants, _past_events(settings, files, start, end))
+    left = {alert.id: alert.count for alert in after}
+    changed = [alert for alert in before if left.get(alert.id) != alert.count]
+    _print_alerts([(alert, f"{alert.count:,} to {left.get(alert.id, 0):,}") for alert in changed])
+    hidden = sum(alert.id not in left for alert in before)
+    click.echo(f"{hidden:,} of {counted(len(before), 'alert')} would be hidden.")

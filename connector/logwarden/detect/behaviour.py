@@ -1,0 +1,66 @@
+"""What is unusual here. Each signal is weak; a rule alerts when several come together.
+
+The signals are put on the event, as `logwarden.signals`, for Sigma rules to read.
+"""
+
+from collections.abc import Iterator
+from pathlib import PureWindowsPath
+
+from logwarden.detect.findings import MAX_NAME, add_signal
+from logwarden.detect.rates import RateWatch
+from logwarden.normalize.clock import as_datetime
+from logwarden.records import Event, Template
+from logwarden.state.database import Database
+from logwarden.state.habits import Habit, HabitStore
+
+_PART_OF_DAY = 4
+
+_SAYS = {
+    "new_template": "a kind of line that {owner} had not logged before",
+    "new_user": "the first login of {value} on {owner}",
+    "new_address": "the first login of {owner} from {value}",
+    "odd_hour": "the first login of {owner} at this time of day",
+    "new_parent": "the first time on {owner} that {value}",
+}
+
+
+class Behaviour:
+    def __init__(self, database: Database, learning_period: int) -> None:
+        self._habits = HabitStore(database)
+        self._learning_period = learning_period
+        self._rates = RateWatch(database, learning_period)
+
+    def observe(self, events: list[Event], templates: list[Template]) -> list[Event]:
+        """Marks the unusual events, and returns one more for each host that has gone silent."""
+        earliest: dict[Habit, Event] = {}
+        for event, template in zip(events, templates, strict=True):
+            if host := event.fields.get("host.name"):
+                for habit in _habits(event, host[:MAX_NAME], template):
+                    if event.time < earliest.setdefault(habit, event).time:
+                        earliest[habit] = event
+        for habit, event in sorted(earliest.items(), key=lambda pair: pair[1].time):
+            is_first = self._habits.record(habit, event.time, event.ref)
+            if is_first and event.time - self._habits.watched_since(habit) > self._learning_period:
+                signal, owner, value = habit
+                add_signal(event.fields, signal, _SAYS[signal].format(owner=owner, value=value))
+        for event, says in self._rates.spikes(events):
+            add_signal(event.fields, "rate_spike", says)
+        silences = list(self._rates.silences(events))
+        for event in silences:
+            add_signal(event.fields, "silence", event.text)
+        return silences
+
+
+def _habits(event: Event, host: str, template: Template) -> Iterator[Habit]:
+    get = event.fields.get
+    yield "new_template", host, template.id
+    if get("event.outcome") == "success" and "authentication" in str(get("event.category")):
+        user = get("user.name", "")[:MAX_NAME]
+        if user and not user.endswith("$"):  # not a Windows machine account
+            yield "new_user", host, user
+            yield "odd_hour", user, str(as_datetime(event.time).hour // _PART_OF_DAY)
+            if address := get("source.ip"):
+                yield "new_address", user, address
+    if (parent := get("process.parent.executable")) and (child := get("process.executable")):
+        names = [PureWindowsPath(path[-MAX_NAME:]).name.lower() for path in (parent, child)]
+        yield "new_parent", host, " started ".join(names)

@@ -1,0 +1,65 @@
+"""Hosts that log far more than usual, or that stop logging."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from zlib import crc32
+
+from logwarden.detect.findings import MAX_NAME
+from logwarden.normalize.clock import now
+from logwarden.records import DAY, HOUR, MINUTE, Event
+from logwarden.state.activity import ActivityStore
+from logwarden.state.database import Database
+
+PERIOD = 10 * MINUTE
+HISTORY = 7 * DAY
+
+SPIKE_FACTOR = 5
+"""Times the busiest period of the host's history."""
+SPIKE_FLOOR = 200
+SILENCE = HOUR
+STEADY_SHARE = 0.95
+"""A silence counts only for a host that logged in this share of the day before."""
+
+
+class RateWatch:
+    def __init__(self, database: Database, learning_period: int) -> None:
+        self._activity = ActivityStore(database)
+        self._learning_period = learning_period
+        self._checked_until: int | None = None
+
+    def spikes(self, events: list[Event]) -> Iterator[tuple[Event, str]]:
+        """The last event so far of each period that has become a spike."""
+        groups: dict[tuple[int, str], list[Event]] = defaultdict(list)
+        for event in events:
+            if host := event.fields.get("host.name"):
+                groups[event.time - event.time % PERIOD, host[:MAX_NAME]].append(event)
+        for (start, host), group in sorted(groups.items()):
+            count = self._activity.add(host, start, {_hash(event.ref) for event in group})
+            if count < SPIKE_FLOOR:
+                continue
+            # The last half hour is left out, so that a spike does not become its own history.
+            first, busiest = self._activity.history(host, start - HISTORY, start - 3 * PERIOD)
+            is_learned = first is not None and start - first >= min(self._learning_period, DAY * 6)
+            if is_learned and count >= SPIKE_FACTOR * busiest:
+                yield group[-1], f"{host} logged over {SPIKE_FACTOR} times its earlier peak rate"
+
+    def silences(self, events: list[Event]) -> Iterator[Event]:
+        """Time is what the other hosts say it is. An event from the future does not move it."""
+        present = now()
+        times = [event.time for event in events if event.time <= present]
+        if not times:
+            return
+        until = max(times) // PERIOD * PERIOD - SILENCE - PERIOD
+        since, self._checked_until = self._checked_until, until
+        if since is not None and until > since:
+            steady = STEADY_SHARE * DAY / PERIOD
+            for host, last in self._activity.last_before_gaps(since, until, SILENCE, steady):
+                text = f"{host} logged steadily for a day, and then nothing for an hour"
+                fields = {"host.name": host, "message": text}
+                yield Event(f"silence/{host}/{last}", last + PERIOD, text, fields, text)
+            self._activity.forget(before=since - HISTORY)
+
+
+def _hash(ref: str) -> int:
+    # CRC alone is too regular on references that count upwards; multiplying scatters it.
+    return crc32(ref.encode()) * 0x9E3779B1 & 0xFFFFFFFF

@@ -1,0 +1,28 @@
+"""nginx's error log."""
+
+import re
+
+from logwarden.normalize.addresses import source_fields
+from logwarden.normalize.formats.access import request_fields
+from logwarden.records import Fields
+
+# 2016/10/25 14:49:34 [error] 54053#0: *1 open() "/srv/a" failed (2: No such file or directory),
+#     client: 192.0.2.7, server: shop, request: "GET /a HTTP/1.1", host: "shop"
+_HEAD = re.compile(r"(\d{4}/\d\d/\d\d \d\d:\d\d:\d\d) \[(\w++)\] (\d{1,10})#\d++: (?:\*\d++ )?")
+_CLIENT = re.compile(r', client: ([^\s,]++), server: [^\s,]*+(?:, request: "([^"]*+)")?')
+
+
+def parse(line: str) -> Fields | None:
+    head = _HEAD.match(line)
+    if not head:
+        return None
+    fields: Fields = {}
+    if client := _CLIENT.search(line):
+        fields = source_fields(client[1]) | request_fields(client[2] or "")
+    return fields | {
+        "@timestamp": head[1],
+        "event.dataset": "nginx.error",
+        "log.level": head[2],
+        "process.pid": int(head[3]),
+        "message": line[head.end() :],
+    }

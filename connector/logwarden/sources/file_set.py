@@ -1,0 +1,53 @@
+"""Several files as one source. A file that cannot be read does not stop the others."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from logwarden.errors import InputError
+from logwarden.normalize.clock import END_OF_TIME, Clock
+from logwarden.normalize.document import read_document
+from logwarden.normalize.events import Skips
+from logwarden.records import Raw
+from logwarden.settings import Settings
+from logwarden.sources.files import LogFile
+
+log = logging.getLogger(__name__)
+
+
+class FileSet:
+    def __init__(self, paths: Iterable[Path], settings: Settings, skips: Skips) -> None:
+        self._paths = list({path.resolve(): path for path in paths}.values())
+        self._clock = Clock(settings.timezone, settings.year)
+        self._skips = skips
+        self.unreadable: list[str] = []
+
+    def batches(self) -> Iterator[tuple[int, list[Raw]]]:
+        """Each with its file's place among the paths.
+
+        The oldest file is read first, because what counts as unusual depends on what came before.
+        """
+        places = range(len(self._paths))
+        for place in sorted(places, key=self._first_time) if len(places) > 1 else places:
+            path, skipped_before, is_empty = self._paths[place], self._skips.count, True
+            try:
+                for batch in LogFile(path, self._skips).batches():
+                    is_empty = False
+                    yield place, batch
+            except InputError as error:
+                log.error("%s", error)
+                self.unreadable.append(str(path))
+            if is_empty and self._skips.count == skipped_before:
+                log.warning("%s is empty.", path)
+
+    def _first_time(self, place: int) -> tuple[int, Path]:
+        path = self._paths[place]
+        if path.is_file():  # a pipe can be read only once
+            with suppress(InputError):
+                for _, content in islice(LogFile(path, Skips(named=0)).records(), 20):
+                    document = {"message": content} if isinstance(content, str) else content
+                    if time := self._clock.read(read_document(document)[1].get("@timestamp")):
+                        return time, path
+        return END_OF_TIME, path

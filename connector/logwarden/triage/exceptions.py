@@ -1,0 +1,98 @@
+"""Exceptions: activity that the team has decided not to be alerted about."""
+
+from collections.abc import Iterable
+from datetime import date
+from fnmatch import fnmatchcase
+from functools import cached_property
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated, Self
+
+from pydantic import Field, IPvAnyNetwork, RootModel, model_validator
+
+from logwarden.detect.sigma.loading import RuleSet
+from logwarden.normalize.clock import as_datetime, now
+from logwarden.normalize.templates import fits_template
+from logwarden.records import Detector, Event, Finding, stable_id
+from logwarden.settings import Section, explained_faults, read_yaml
+
+Text = Annotated[str, Field(min_length=1)]
+
+
+class Exemption(Section):
+    """Hides the findings that meet all of its conditions."""
+
+    reason: Text
+    expires: date | None = None
+    rule: Text | None = None
+    ip: IPvAnyNetwork | None = None
+    host: Text | None = None
+    user: Text | None = None
+    template: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_a_condition(self) -> Self:
+        if not (self.rule or self.ip or self.host or self.user or self.template):
+            raise ValueError("give a rule, ip, host, user or template, or it would hide everything")
+        return self
+
+    @cached_property
+    def id(self) -> str:
+        return "exception-" + stable_id(self.rule, self.ip, self.host, self.user, self.template)
+
+    @property
+    def is_expired(self) -> bool:
+        return self.expires is not None and self.expires < as_datetime(now()).date()
+
+    def covers(self, finding: Finding, event: Event) -> bool:
+        return (
+            (not self.ip or (bool(finding.ip) and ip_address(finding.ip) in self.ip))
+            and (not self.host or fnmatchcase(finding.host.lower(), self.host.lower()))
+            and (not self.user or fnmatchcase(finding.user.lower(), self.user.lower()))
+            and (not self.template or fits_template(event.shape, self.template))
+        )
+
+
+def load_exceptions(path: Path | None) -> list[Exemption]:
+    if path is None:
+        return []
+    with explained_faults(f"The exceptions in {path} are wrong:"):
+        return RootModel[list[Exemption]].model_validate(read_yaml(path) or []).root
+
+
+class ExceptionFilter:
+    def __init__(
+        self, exceptions: list[Exemption], detectors: Iterable[Detector], rule_set: RuleSet
+    ) -> None:
+        self._exceptions = exceptions
+        ids = {name.lower(): each.id for each in detectors for name in (each.id, each.name)}
+        self.unknown_rules = [e.rule for e in exceptions if e.rule and e.rule.lower() not in ids]
+        self._scopes = [
+            _with_parts(ids.get(each.rule.lower(), ""), rule_set) if each.rule else None
+            for each in exceptions
+        ]
+
+    def apply(self, findings: list[Finding], events: list[Event]) -> None:
+        """A hidden finding is filed under its exception, which gives the hit count."""
+        scoped = zip(self._exceptions, self._scopes, strict=True)
+        active = [(exception, scope) for exception, scope in scoped if not exception.is_expired]
+        by_ref = {event.ref: event for event in events} if active else {}
+        for finding in findings if active else ():
+            for exception, scope in active:
+                in_scope = scope is None or finding.detector in scope
+                if in_scope and exception.covers(finding, by_ref[finding.ref]):
+                    finding.detector, finding.entity = exception.id, ""
+                    finding.fired_at = finding.case_id = None
+                    finding.text, finding.step = "", 0
+                    break
+
+
+def _with_parts(detector_id: str, rule_set: RuleSet) -> set[str]:
+    """A rule, and the correlations that exist only to feed it."""
+    correlation = rule_set.correlations.get(detector_id)
+    parts = (
+        [s.rule_id for s in correlation.steps if s.rule_id in rule_set.silent]
+        if correlation
+        else []
+    )
+    return {detector_id}.union(*(_with_parts(part, rule_set) for part in parts))

@@ -1,0 +1,42 @@
+"""What the team wants alerts about: the rules, less the exceptions."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Iterable
+
+from logwarden import bundled
+from logwarden.detect.sigma.engine import SigmaEngine
+from logwarden.detect.sigma.loading import load_rules
+from logwarden.records import Event, Finding
+from logwarden.settings import Settings
+from logwarden.triage.decisions import SCORING_DETECTORS
+from logwarden.triage.exceptions import ExceptionFilter, load_exceptions
+
+log = logging.getLogger(__name__)
+
+
+class Policy:
+    def __init__(self, settings: Settings) -> None:
+        self.rule_set = rule_set = load_rules([bundled.RULES, *settings.rules])
+        self.sigma = SigmaEngine(rule_set)
+        self.alerting = SCORING_DETECTORS | {each.id: each for each in rule_set.alerting()}
+        self.exceptions = load_exceptions(settings.exceptions)
+        self._filter = ExceptionFilter(self.exceptions, self.alerting.values(), rule_set)
+        for problem in rule_set.problems:
+            log.warning("Rule not loaded: %s", problem)
+        for name in self._filter.unknown_rules:
+            log.warning("An exception names the rule %r, which is not loaded.", name)
+
+    def findings(self, events: list[Event], scored: Iterable[Finding]) -> list[Finding]:
+        """The rules' findings, and the classifier's on events that no rule reports as gravely."""
+        findings = list(self.sigma.findings(events))
+        reported: dict[str, int] = defaultdict(int)
+        for finding in findings:
+            if finding.fired_at is not None:
+                reported[finding.ref] = max(reported[finding.ref], self._severity(finding))
+        findings += [each for each in scored if self._severity(each) > reported[each.ref]]
+        self._filter.apply(findings, events)
+        return findings
+
+    def _severity(self, finding: Finding) -> int:
+        return self.alerting[finding.detector].severity

@@ -1,0 +1,24 @@
+title: Rare, severe alert from another tool
+id: 4ad43239-2551-4f34-8b01-a600a9a0f85f
+description: >-
+  Suricata, Wazuh or another tool raised an alert that is severe and seldom fires here.
+level: medium
+logsource:
+  category: tool_alert
+detection:
+  selection:
+    logwarden.tool_alert|gte: 0.55
+  condition: selection
+examples:
+  match:
+    - flow_id: 1
+      src_ip: 203.0.113.9
+      alert:
+        signature: ET MALWARE Beacon
+        severity: 1
+  miss:
+    - flow_id: 1
+      src_ip: 203.0.113.9
+      alert:
+        signature: ET MALWARE Beacon
+        severity: 3

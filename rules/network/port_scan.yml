@@ -1,0 +1,36 @@
+title: Port scan
+id: 0ca0b3fa-46e8-4c19-aec3-b3795ae7a7b5
+description: >-
+  One address was refused on twenty or more different ports within five minutes.
+level: low
+tags: [attack.discovery, attack.t1046]
+correlation:
+  type: value_count
+  rules: [denied_packet]
+  group-by: [source.ip]
+  timespan: 5m
+  condition:
+    field: destination.port
+    gte: 20
+examples:
+  match:
+    - times: 20
+      event: 'Mar  2 10:00:00 web01 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=10.0.0.66 DST=10.0.0.5 PROTO=TCP SPT=4022 DPT={n}'
+  miss:
+    - times: 40
+      event: 'Mar  2 10:00:00 web01 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=10.0.0.66 DST=10.0.0.5 PROTO=TCP SPT=4022 DPT=443'
+---
+title: Packet refused by a firewall
+id: 3627bd91-f746-4c66-a21a-3e1e009cb581
+name: denied_packet
+logsource:
+  category: firewall
+detection:
+  selection:
+    event.type: denied
+  filter:
+    source.port:
+      - 53
+      - 80
+      - 443
+  condition: selection and not filter
