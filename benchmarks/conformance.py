@@ -82,7 +82,7 @@ def check_sigma(folder):
         )
     matched = len(cases) - len(missed)
     print(
-        f"Sigma: {len(rule_set.rules)} of {total} rules load; {matched} of {len(cases)} cases match."
+        f"Sigma: {len(rule_set.rules)} of {total} rules load; {matched}/{len(cases)} cases match."
     )
     return not with_data and len(rule_set.rules) >= 0.99 * total
 

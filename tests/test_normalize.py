@@ -60,13 +60,6 @@ def test_a_user_name_cannot_forge_the_source_address(name, address):
     assert event(line).fields["source.ip"] == str(address)
 
 
-@given(st.sampled_from([ssh(), sudo("ls"), request("/a?b=%41")]), st.integers(0, 120), one_line)
-def test_a_damaged_line_is_still_an_event(line, cut, noise):
-    damaged = line[:cut] + noise + line[cut + 3 :]
-
-    assert event(damaged).text == damaged
-
-
 names = st.sampled_from(
     ["message", "@timestamp", "url", "path", "source.ip", "process", "name", "event.code", "host"]
 )

@@ -167,3 +167,42 @@ def test_a_rule_that_cannot_run_is_named_and_the_others_still_do(scan, folder, b
     assert "0.yml" in result.output
     assert reason in result.output
     assert result.names == ["base"]
+
+
+def test_rules_check_fails_on_a_rule_that_cannot_run(cli, folder):
+    assert "base" in cli("rules", "list", "--rules", folder(rule({"f": 1}))).output
+    cli("rules", "check", folder(rule({"f": 1})))
+    assert "1 rule cannot run" in cli("rules", "check", folder("title: [unclosed"), status=1).output
+
+
+def test_a_sigmahq_checkout_loads_its_current_rules_only(tmp_path):
+    for name in ("rules/windows", "deprecated", "rules-emerging-threats", "regression_data"):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "r.yml").write_text(yaml.safe_dump(rule({"f": 1}, name)))
+
+    names = {detector.name for detector in load_rules([tmp_path]).alerting()}
+
+    assert names == {"rules/windows", "rules-emerging-threats"}
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        {
+            "winlog": {
+                "channel": "Security",
+                "event_id": 4688,
+                "event_data.NewProcessName": "C:\\reg.exe",
+            }
+        },
+        {"process": {"executable": "C:\\reg.exe", "command_line": "reg query"}},
+        {"process.command_line": "reg query"},
+    ],
+)
+def test_windows_fields_are_found_before_and_after_an_ingest_pipeline(folder, document):
+    source = {"product": "windows", "category": "process_creation"}
+    engine = SigmaEngine(
+        load_rules([folder(rule({"Image|endswith": "\\reg.exe"}, logsource=source))])
+    )
+
+    assert engine.matches(event(document))

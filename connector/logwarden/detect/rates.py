@@ -25,7 +25,7 @@ class RateWatch:
     def __init__(self, database: Database, learning_period: int) -> None:
         self._activity = ActivityStore(database)
         self._learning_period = learning_period
-        self._checked_until: int | None = None
+        self._checked_until = 0
 
     def spikes(self, events: list[Event]) -> Iterator[tuple[Event, str]]:
         """The last event so far of each period that has become a spike."""
@@ -50,8 +50,9 @@ class RateWatch:
         if not times:
             return
         until = max(times) // PERIOD * PERIOD - SILENCE - PERIOD
-        since, self._checked_until = self._checked_until, until
-        if since is not None and until > since:
+        since = self._checked_until or min(times) - SILENCE - 2 * PERIOD
+        self._checked_until = until
+        if until > since:
             steady = STEADY_SHARE * DAY / PERIOD
             for host, last in self._activity.last_before_gaps(since, until, SILENCE, steady):
                 text = f"{host} logged steadily for a day, and then nothing for an hour"

@@ -43,7 +43,13 @@ _NAMES = frozenset(
 )
 _TEXTS = _NAMES | {
     *("event.original", "message", "process.command_line", "user_agent.original"),
-    *("url.original", "url.path", "url.query", "http.request.referrer"),
+    *(
+        "process.parent.command_line",
+        "url.original",
+        "url.path",
+        "url.query",
+        "http.request.referrer",
+    ),
 }
 _BOOKKEEPING = (
     "@",

@@ -12,6 +12,7 @@ MAX_DEPTH = 4
 
 _ESCAPE = r"\\x[0-9a-fA-F]{2}|[\\%]u[0-9a-fA-F]{4}"
 _ENTITY = r"&#[0-9]{1,7};?|&#[xX][0-9a-fA-F]{1,6};?|&[a-zA-Z]{2,8};"
+_QUOTED_FOR_SHELL = r"\\[()']"
 _RUN = r"[A-Za-z0-9+/]{16,}={0,2}"
 # Twelve bytes of ASCII in base64, or eight in hex. Few paths and ids look like either.
 _RUN_OF_TEXT = (
@@ -57,6 +58,7 @@ _ENCODINGS = [
     (_ESCAPE, _each(_ESCAPE, _decode_escape)),
     (r"%[0-9a-fA-F]{2}", _decode_url),
     (_ENTITY, _each(_ENTITY, html.unescape)),
+    (_QUOTED_FOR_SHELL, _each(_QUOTED_FOR_SHELL, lambda quoted: quoted[1])),
     (_RUN_OF_TEXT, _each(_RUN, _decode_run)),
 ]
 _PRESENT = PatternSet(pattern for pattern, _ in _ENCODINGS)

@@ -16,6 +16,8 @@ _CONTEXTS: list[tuple[str, Context]] = [
     ("http.request.referrer", "web"),
     ("user_agent.original", "web"),
     ("process.command_line", "command"),
+    # What a hostile command starts is part of the attack, however plain it looks.
+    ("process.parent.command_line", "command"),
 ]
 
 

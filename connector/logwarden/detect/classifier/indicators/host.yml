@@ -21,12 +21,13 @@ remote_shell:
       in: [command, web]
       pattern: |-
         os\.dup2\s*\(|\bfsockopen\s*\(|tcpsocket\.(?:new|open)|io::socket::inet|sockaddr_in\s*\(|net\.sockets\.tcp(?:client|listener)|require\(['"]socket['"]\)
+        |net\.dial\(['"]tcp.*exec\.command|require\(['"]net['"]\).*child_process|child_process.*(?:\.connect\(|/bin/(?:ba)?sh)|new\s+socket\(.*(?:exec|processbuilder)|\bztcp\s+\S+\s+\d|xterm\s+-display\s+\d+\.
     shell_escape:
       says: a program made to spawn a shell
       in: [command, web]
       pattern: |-
-        (?:pty\.spawn|os\.system|os\.execute|\bexec|\bsystem)[\s(]+\\?['"]/bin/(?:ba|da|z)?sh\b|script\s+-qc\s+\S*sh\b|nmap\s+--interactive
-        |-exec\s+/bin/(?:ba)?sh\s+(?:-p\s+)?\\?;|:!/bin/(?:ba)?sh|--checkpoint-action=exec|sudo\s+-u#-?\d|/(?:ba)?sh\s+-p\s*$
+        (?:pty\.spawn|os\.system|os\.exec\w*|subprocess\.\w+|\bexec|\bsystem)[\s(\[]+\\?['"](?:/bin/)?(?:ba|da|z)?sh\b|script\s+-qc\s+\S*sh\b|nmap\s+--interactive
+        |-exec\s+/bin/(?:ba)?sh\s+(?:-p\s+)?\\?;|:!\s*(?:/bin/)?(?:ba)?sh\b|:set\s+shell=|proxycommand=['"]?;|pre-invoke::=|setuid\(0\)|--checkpoint-action=exec|sudo\s+-u#-?\d|/(?:ba)?sh\s+-p\s*$
   weak:
     named_pipe:
       says: a named pipe
@@ -65,7 +66,7 @@ download_and_run:
     decode_to_shell:
       says: decoded text piped to a shell
       in: [command, web, text]
-      pattern: '(?:base\d+\s+(?:-d|--decode)|xxd\s+-r(?:\s+-p)?)\s*\|\s*\S*(?:sh|perl|python\d*)\b|exec\s*\(\s*(?:base\d+\.b\d+decode|__import__\([''"]base)'
+      pattern: '(?:base\d+\s+(?:-d|--decode)|xxd\s+-r(?:\s+-p)?)\s*\|\s*\S*(?:sh|perl|python\d*)\b|\b(?:exec|eval)\s*\([\w.(\s''"]*(?:\)\.[\w(''"]+)*(?:b\d+decode|decompress|marshal\.loads)'
     powershell_cradle:
       says: PowerShell running what it downloads
       in: [command, web]
@@ -81,6 +82,17 @@ download_and_run:
         mshta\S*\s+"?(?:https?:|javascript:|vbscript:)|regsvr32\S*\s[^|]*(?:[/-]i:\s*"?http|scrobj)|rundll32\S*\s+"?(?:javascript:|\\\\\w)|msiexec\S*\s[^|]*[/-]i\s*"?https?://\d
         |/format:\s*"?https?:|cmstp\S*\s[^|]*/(?:s|au|ni)\b|installutil\S*\s[^|]*/logtoconsole=false|mavinject\S*\s[^|]*/injectrunning|odbcconf\S*\s[^|]*regsvr
         |rundll32\S*\s[^|]*(?:launchinfsection|registerocx|routethecall)|wmic\S*\s[^|]*process\s+call\s+create
+    system_binary_foreign_file:
+      says: a Windows system program given code from a folder that anyone can write to
+      pattern: |-
+        \b(?:msbuild|installutil|regasm|regsvcs|mshta|cmstp|odbcconf|control|hh|wuauclt|register-cimprovider|netsh|pcalua|regsvr32|msxsl)(?:\.exe)?"?\s[^|]*
+        \\(?:users\\public|windows\\tasks|programdata|programs\\startup)\\[^\\]+\.(?:dll|xml|csproj|cpl|hta|chm|inf|sct|xsl|xll)\b
+    loader_run:
+      says: a program started through the dynamic loader, which evades noexec and allow-lists
+      pattern: '(?:^|\s)/\S*/ld-(?:linux|musl)\S*\s+/(?:tmp|var/tmp|dev/shm|home|opt)/'
+    bot_probe:
+      says: a botnet's test of the shell that it has reached
+      pattern: '(?-i:busybox\s+[A-Z]{4,12}\s*(?:;|$))|^\s*enable\s*;\s*system\s*;|/ip\s+cloud\s+print|telegramdesktop/tdata'
     miner:
       says: a cryptocurrency miner
       in: [command, web]
@@ -96,7 +108,7 @@ download_and_run:
       says: a program or script in a folder that anyone can write to
       pattern: |-
         (?:^|[;&|]\s*|nohup\s+|sh\s+|\+x\s+)/(?:tmp|var/tmp|dev/shm)/\S|/(?:tmp|dev/shm)/\.\w
-        |\\(?:users\\public|windows\\temp|appdata\\local\\temp|programdata|downloads|desktop)\\[^\\\s]+\.(?:exe|dll|ps1|bat|vbs|js|hta|cpl|scr|sct|xml)\b
+        |\\(?:users\\public|windows\\(?:temp|tasks)|appdata\\local\\temp|programdata|downloads|desktop)\\[^\\\s]+\.(?:exe|dll|ps1|bat|vbs|js|hta|cpl|scr|sct|xml)\b
     web_client:
       says: a download from a script
       pattern: 'net\.webclient|\.download(?:string|file|data)\s*\(|invoke-webrequest|start-bitstransfer'
@@ -126,7 +138,7 @@ credential_theft:
       says: a known attack tool
       pattern: |-
         \b(?:mimikatz|rubeus|sharphound|lazagne|secretsdump|pypykatz|safetykatz|nanodump|dumpert|pwdump|gsecdump|mimipenguin|crackmapexec|seatbelt\.exe|sharp(?:view|up|dump|wmi|sc)|powersploit|meterpreter|msfvenom)
-        |\b(?:linpeas|winpeas|linenum|linux-exploit-suggester|pspy\d\d|unix-privesc-check)|\b(?:asreproast|kerberoast|asktgt)\b
+        |\b(?:linpeas|winpeas|linenum\.sh|linux-exploit-suggester|pspy\d\d|unix-privesc-check)|\b(?:asreproast|kerberoast|asktgt)\b
     memory_dump:
       says: a dump of the process that holds Windows credentials
       pattern: 'comsvcs(?:\.dll)?[\s,"]+(?:minidump|#\+?0*24)|(?:procdump|dump)\S*\s[^|]*\blsass\b|\blsass\S*\.dmp|rdrleakdiag\S*\s[^|]*/fullmemdmp|out-minidump'
@@ -141,7 +153,7 @@ credential_theft:
   weak:
     secret_file:
       says: a file that holds secrets
-      pattern: 'id_[rd]sa\b|\.(?:htpasswd|git-credentials|netrc|pgpass|rhosts|bash_history)\b|\.aws/credentials|hosts\.equiv|wallet\.dat|login data|unattend\.xml'
+      pattern: 'id_[rd]sa\b|\.(?:htpasswd|git-credentials|netrc|pgpass|rhosts|bash_history)\b|\.aws/credentials|hosts\.equiv|wallet\.dat|login data|unattend\.xml|_history\b|\.kdbx\b|/etc/shadow'
     password_search:
       says: a search for passwords
       pattern: '\b(?:grep|findstr|find|reg\s+query|select-string)\s[^|]*[\s"''*](?:passw(?:or)?d|cpassword)\b|cmdkey\S*\s+/list|vaultcmd|key=clear'
@@ -168,12 +180,15 @@ evasion:
     defence_off:
       says: a security control being turned off
       pattern: |-
-        set-mppreference\s[^|]*-disable\w+\s+(?:\$true|1)|add-mppreference\s[^|]*-exclusion|amsi(?:initfailed|utils)|disableantispyware|auditpol\S*\s[^|]*(?:/clear|:disable)
+        set-mppreference\s[^|]*-disable\w+\s+(?:\$true|1)|add-mppreference\s[^|]*-exclusion|amsi(?:initfailed|utils)|disableantispyware|auditpol\S*\s[^|]*(?:/clear|/remove|:disable)
         |advfirewall\s+set\s+\w+\s+state\s+off|fltmc\S*\s+unload|\b(?:sc|net)(?:\.exe)?"?\s+(?:stop|config|delete)\s+"?(?:windefend|sysmon|eventlog|sense|mpssvc)|\\control\\minint
-        |auditctl\s+-e\s*0|>\s*/etc/hosts\.deny|(?:services\\eventlog|etwenabled)[^|]*/d\s+[04]\b
+        |auditctl\s+-e\s*0|>\s*/etc/hosts\.deny|wevtutil\S*\s+(?:sl|set-log)\s[^|]*/(?:e|enabled):false|(?:services\\eventlog|etwenabled|includecmdline_enabled|enablescriptblocklogging|enablelua)[^|]*/d\s+[04]\b
     recovery_off:
       says: backups being destroyed
       pattern: 'vssadmin\S*\s+delete\s+shadows|shadowcopy\s+delete|wbadmin\S*\s+delete\s+(?:catalog|systemstatebackup)|bcdedit\S*\s[^|]*recoveryenabled\s+no'
+    destruction:
+      says: a command that wipes or halts the whole machine
+      pattern: '\brm\s+-(?:rf|fr)\s+(?:--no-preserve-root\s+)?/\*?(?:\s*$|\s+--no-preserve)|:\(\)\s*\{\s*:\s*\|\s*:\s*&|echo\s+[bco]\s*>\s*/proc/sysrq-trigger'
     encoded_powershell:
       says: an encoded PowerShell command
       in: [command, web]
@@ -221,7 +236,7 @@ persistence:
     windows_backdoor:
       says: a new Windows administrator or logon backdoor
       pattern: |-
-        net1?(?:\.exe)?"?\s+(?:user\s[^|]*|(?:local)?group\s+"?(?:administrators|domain admins)[^|]*)/add\b|image file execution options\\(?:sethc|utilman|osk)|ms-settings\\shell\\open\\command
+        net1?(?:\.exe)?"?\s+(?:user\s[^|]*|(?:local)?group\s+"?(?:administrators|domain admins)[^|]*)/add\b|image file execution options\\(?:sethc|utilman|osk)|(?:ms-settings|mscfile)\\shell\\open\\command|userinitmprlogonscript
         |commandlineeventconsumer|\bsc(?:\.exe)?"?\s[^|]*binpath=\s*"?[^|]*(?:powershell|cmd(?:\.exe)?\s+/c|comspec)
     remote_execution:
       says: the output file of a remote execution tool
@@ -235,7 +250,7 @@ persistence:
       pattern: 'currentversion\\run(?:once)?\b|\\programs\\startup\\|>>\s*\S*(?:rc\.local|\.bashrc)|\bsc(?:\.exe)?"?\s+(?:\\\\\S+\s+)?(?:create|config)\s'
     other_machine:
       says: a command aimed at another machine
-      pattern: 'psexec|/node:|\bwinrs\b|\\\\[\w.-]+\\(?:admin|c|ipc)\$|(?:schtasks|sc)(?:\.exe)?"?\s(?:[^|]*\s)?(?:/s\s|\\\\\w)'
+      pattern: 'psexec|/node:|\bwinrs\b|\\\\[\w.-]+\\(?:admin|c|ipc)\$|(?:schtasks|sc)(?:\.exe)?"?\s(?:[^|]*\s)?(?:/s\s|\\\\\w)|(?:enter-pssession|invoke-command)\s[^|]*-computername'
 
 discovery:
   name: Search for a way to escalate or spread
@@ -250,17 +265,26 @@ discovery:
         net1?(?:\.exe)?"?\s+group\s+"?(?:domain|enterprise)\s+(?:admins|controllers|computers)|nltest\S*\s[^|]*/(?:domain_trusts|dclist)|\badfind(?:\.exe)?\s|setspn\S*\s[^|]*-q\s+\*/\*
     superuser_survey:
       says: a search for accounts with user id 0
-      pattern: '\$3\s*==\s*"?0\b'
+      pattern: '\$3\s*==\s*"?0\b.*/etc/passwd|/etc/passwd.*\$3\s*==\s*"?0\b'
+    escalation_survey:
+      says: a search for a way to become root
+      pattern: 'getcap\s+-r\s+/\s|\.sudo_as_admin_successful|no_root_squash.*/etc/exports|\bls\s+-\w*R\w*\s+/etc/?\s*\|\s*awk\s.*w'
   weak:
     permission_search:
       says: a search for set-uid or world-writable files
-      pattern: '\s-perm\s+[-/+]?(?:0?[1246][0-7]{3}|0*2\b|222|[ugo][=+][sw]|o\s)|\s-(?:writable|nouser)\b|!\s+-uid\s+0'
+      pattern: '\s-perm\s+[-/+]?(?:0?[1246][0-7]{3}|0*2\b|222|[ugo][=+][sw]|o\s)|\s-(?:writable|readable|nouser)\b|!\s+-uid\s+0'
     whole_disk_search:
       says: a search of the whole disk or of system folders
       pattern: '\bfind\s+/(?:\s|(?:etc|home|root|usr)\S*\s)|\bls\s+-\w*R\w*\s+/(?:etc|home|root)?/?(?:\s|$)'
     found_files_read:
       says: each file found being listed or read
       pattern: '(?:-exec|xargs(?:\s+-r)?)\s+(?:ls\s+-(?:la|al)|cat|grep\s+-\w*Hn)\b'
+    configuration_survey:
+      says: a look at scheduled jobs, services or their configuration
+      pattern: '/etc/(?:cron|anacrontab|init\b|rc\.d|x?inetd|exports|fstab|login\.defs|sudoers|\*-release|issue)|/var/spool/cron|crontab\s+-l|\.(?:conf|ini|bak|plan)\b.*2\s*[<>]\s*/dev/null|docker(?:file|-compose)'
+    tool_survey:
+      says: a check for compilers, network tools or rival miners
+      pattern: '\bwhich\s+(?:nc|netcat|nmap|gcc|wget|curl)\b|grep\s+\S*\[?m*\]?iner\b'
     hardware_survey:
       says: a look at the processor, memory or kernel
       pattern: '/proc/(?:cpuinfo|version|1/)|\blscpu\b|\buname\b|\bfree\s+-m\b|\bnproc\b|dockerenv|/proc/self/cgroup'
