@@ -4,9 +4,14 @@
 elasticsearch:
   url: http://localhost:9200
   # api_key: the encoded key, best given as LOGWARDEN_ELASTICSEARCH__API_KEY
-  # username: with password, instead of a key
-  # ca_file: /etc/logwarden/ca.crt
+  # api_key_file: or a file that holds it
+  # username: with password or password_file, instead of a key
+  # cloud_id: instead of url
+  # ca_file: a private authority's certificate
+  # fingerprint: the SHA-256 of a certificate in the server's chain, instead of ca_file
+  # client_cert: a certificate to present, with client_key if that is a separate file
   timeout_seconds: 60
+  # max_events_per_second: slows reading down, to spare the cluster
 
 # The indices to read.
 index: logs-*,filebeat-*,winlogbeat-*,auditbeat-*,logstash-*,wazuh-alerts-*
@@ -17,7 +22,14 @@ index_prefix: logwarden
 
 # Folders of Sigma rules, loaded after the bundled ones.
 rules: []
+# exceptions: a YAML file of exceptions
 # model_dir: a folder with another classifier
+# templates_dir: a folder whose prompts/ overrides the bundled prompts
+
+# Where a source keeps its fields, if it is neither ECS nor a known format.
+field_maps: []
+# How long a host or account is watched before anything about it counts as unusual.
+learning_hours: 24
 
 # For times that name no zone, in logs and on the command line.
 timezone: UTC
@@ -27,14 +39,25 @@ ollama:
   enabled: true
   url: http://localhost:11434
   model: qwen2.5:7b
+  # second_model: asked when the first gives an unusable answer
   # For one answer.
   timeout_seconds: 120
-  # How long scan, backfill and run --once let the model work.
+  # How long scan, backfill and run --once let the model work. The daemon gives it
+  # this long in every ten minutes.
   budget_seconds: 300
-  # The share of the probe set that a model must get right before it decides anything.
-  min_probe_accuracy: 0.85
+  concurrency: 1
+  context_tokens: 8192
+  # Whether a model must pass the probes before it decides anything.
+  qualify: true
+  # Shown to the model beside related events: ["10.0.0.5 is our scanner"].
+  notes: []
+  # Likewise: [{event: "a log line", label: benign}].
+  examples: []
 
 daemon:
   poll_seconds: 5
-  # How late an event without event.ingested may arrive.
-  lookback_hours: 24
+  # How long closed incidents and state are kept, and how late an event may arrive.
+  retention_days: 90
+  # For /healthz and /metrics.
+  http_host: 127.0.0.1
+  http_port: 9478

@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from logwarden.cli import main
 from tests import services
+from tests.proxy import Proxy
 from tests.rig import Rig
 from tests.scripted_ollama import ScriptedOllama
 
@@ -35,6 +36,7 @@ def isolated(monkeypatch, tmp_path, closed_url):
     monkeypatch.setenv("LOGWARDEN_STATE_DIR", str(tmp_path / "state"))
     monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__URL", closed_url)
     monkeypatch.setenv("LOGWARDEN_OLLAMA__URL", closed_url)
+    monkeypatch.setenv("LOGWARDEN_DAEMON__HTTP_PORT", "0")
     monkeypatch.chdir(tmp_path)
 
 
@@ -141,3 +143,11 @@ def llm(monkeypatch):
     with ScriptedOllama().running() as server:
         monkeypatch.setenv("LOGWARDEN_OLLAMA__URL", server.url)
         yield server
+
+
+@pytest.fixture
+def proxy(rig, cluster_url, monkeypatch):
+    """Stands between logwarden and the cluster. The rig still goes direct."""
+    with Proxy(cluster_url).running() as proxy:
+        monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__URL", proxy.url)
+        yield proxy

@@ -1,8 +1,11 @@
 """A test's own indices on a real cluster, and daemons that follow them."""
 
+import json
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from logwarden.cluster.client import Cluster
 from logwarden.normalize.clock import Clock, as_iso, now
@@ -23,6 +26,17 @@ def without_references(alerts):
         for evidence in alert["logwarden"]["evidence"]:
             evidence.pop("ref", None)
     return sorted(alerts, key=lambda alert: alert["event"]["id"])
+
+
+def logged(daemon, text):
+    """Waits for the daemon to log a message with this text, and returns the message."""
+
+    def find():
+        lines = daemon.log.read_text().split("\n")[:-1]
+        messages = (json.loads(line)["message"] for line in lines)
+        return next((message for message in messages if text in message), None)
+
+    return wait_for(find)
 
 
 class Rig(ExitStack):
@@ -58,10 +72,12 @@ class Rig(ExitStack):
     def evidence_count(self):
         return sum(alert["logwarden"]["count"] for alert in self.documents("alerts"))
 
-    def start_daemon(self, *arguments):
+    def start_daemon(self, *arguments, **options):
         command = [sys.executable, "-m", "logwarden", "run", *arguments]
-        daemon = self.enter_context(subprocess.Popen(command, stderr=subprocess.PIPE, text=True))
+        log = self.enter_context(NamedTemporaryFile())  # noqa: SIM115
+        daemon = self.enter_context(subprocess.Popen(command, stderr=log, **options))
         self.callback(daemon.kill)
+        daemon.log = Path(log.name)
         return daemon
 
     def wait_for_alerts(self, count, query=None, seconds=60):

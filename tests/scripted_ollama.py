@@ -1,57 +1,57 @@
 """A server that speaks Ollama's protocol, for the answers that a real tiny model cannot give."""
 
 import json
-import threading
-from contextlib import contextmanager
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from importlib.resources import files
+import math
 
-import yaml
-
-PROBES = yaml.safe_load((files("logwarden.llm") / "probes.yml").read_text())
+from logwarden.llm.qualification import PROBES
+from tests.proxy import JsonHandler, LocalServer
 
 
 def answer(label, explanation="It is what it looks like.", indicators=()):
-    return json.dumps({"indicators": list(indicators), "explanation": explanation, "label": label})
+    return json.dumps({"label": label, "indicators": list(indicators), "explanation": explanation})
 
 
-class ScriptedOllama(ThreadingHTTPServer):
+def torn(label, probability, other):
+    """A reply whose token probabilities are split between two labels."""
+    text = answer(label)
+    start = text.index(label)
+    options = [(label[:3], probability), (other[:3], 1 - probability)]
+    top = [{"token": token, "logprob": math.log(share)} for token, share in options]
+    tokens = [{"token": text[:start], "logprob": 0}, top[0] | {"top_logprobs": top}]
+    return {"message": {"content": text}, "logprobs": tokens}
+
+
+class ScriptedOllama(LocalServer):
     """Passes the probes, and leaves every other event to `judge`."""
 
     def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
-        self.url = f"http://127.0.0.1:{self.server_port}"
-        self.model = {"name": "qwen2.5:7b", "digest": "1"}
+        super().__init__(_Handler)
+        self.models = [{"name": "qwen2.5:7b", "digest": "1"}]
         self.judge = lambda event: answer("benign")
-        self.asked = []
+        self.summary = "Someone got in."
+        self.requests = []
+        self.prompts = []
+
+    @property
+    def asked(self):
+        return [prompt["log_event"] for prompt in self.prompts]
 
     def reply(self, request):
-        event = json.loads(request["messages"][-1]["content"])["log_event"]
-        if event in PROBES["attacks"] + PROBES["ordinary"]:
-            return answer("malicious" if event in PROBES["attacks"] else "benign")
-        self.asked.append(event)
-        return self.judge(event)
-
-    @contextmanager
-    def running(self):
-        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
-        with self:
-            yield self
-            self.shutdown()
+        prompt, _ = json.JSONDecoder().raw_decode(request["messages"][-1]["content"])
+        if "alerts" in prompt:
+            return json.dumps({"summary": self.summary})
+        for kind, lines in PROBES.items():
+            if prompt["log_event"] in lines:
+                return answer("benign" if kind == "ordinary" else "malicious")
+        self.requests.append(request)
+        self.prompts.append(prompt)
+        return self.judge(prompt["log_event"])
 
 
-class _Handler(BaseHTTPRequestHandler):
-    def do_GET(self):
-        self._send({"models": [self.server.model]})
+class _Handler(JsonHandler):
+    def do_GET(self):  # noqa: N802
+        self.send_json(200, {"models": self.server.models})
 
-    def do_POST(self):
-        request = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        self._send({"message": {"content": self.server.reply(request)}, "done": True})
-
-    def _send(self, body):
-        self.send_response(200)
-        self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
-
-    def log_message(self, *_):
-        pass
+    def do_POST(self):  # noqa: N802
+        reply = self.server.reply(json.loads(self.read_body()))
+        self.send_json(200, {"message": {"content": reply}} if isinstance(reply, str) else reply)

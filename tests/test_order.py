@@ -26,7 +26,7 @@ def run(batches, restart_at=-1):
     database, output = Database(), Collected()
     for position, batch in enumerate(batches):
         if position in (0, restart_at):
-            pipeline = Pipeline(Settings(), database, with_llm=False)
+            pipeline = Pipeline(Settings().without_llm(), database)
         pipeline.process(batch)
         pipeline.deliver(output)
     return output.standing()

@@ -20,7 +20,7 @@ RULES = {
 
 @pytest.fixture(scope="module")
 def fires():
-    pipeline = Pipeline(Settings(), Database(), with_llm=False)
+    pipeline = Pipeline(Settings().without_llm(), Database())
 
     def run(rule, examples):
         records = [(str(n), record) for n, record in enumerate(expand(examples))]

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 from logwarden.connection import Connection
 from logwarden.errors import ClusterError
-from logwarden.llm.judge import available_judge
 from logwarden.normalize.clock import as_iso
 from logwarden.outputs.publish import Output, Write
 from logwarden.pipeline import Pipeline
@@ -55,8 +54,7 @@ def backfill(
     start = max(span.start, cursor.position)
     if start > span.start:
         log.info("Resuming from %s.", as_iso(start))
-    judge = available_judge(settings, database)
-    pipeline = Pipeline(settings, database, with_llm=judge is not None)
+    pipeline = Pipeline(settings, database)
     output = _Counting(None if dry_run else connection.output)
 
     done, total, delivered_at = 0, search.count(start, span.end), time.monotonic()
@@ -67,10 +65,11 @@ def backfill(
         on_progress(done := done + len(hits), total)
         if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
             pipeline.deliver(output)
+            pipeline.enforce_limits()
             delivered_at = time.monotonic()
     cursor.delete()
-    if judge:
-        judge.work_within_budget()
+    connection.teach(pipeline.judge)
+    pipeline.finish_judging()
     if rejected := pipeline.deliver(output):
         documents = counted(rejected, "document")
         raise ClusterError(f"The cluster rejected {documents}. The next run sends them again.")

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment
 from logwarden.detect.sigma.loading import Rule, RuleSet
 from logwarden.errors import InputError
-from logwarden.llm.judge import available_judge
 from logwarden.outputs.verdicts import final_verdict, shown_fields
 from logwarden.pipeline import Pipeline
 from logwarden.records import SECOND, Document
@@ -24,14 +23,12 @@ Row = tuple[str, str]
 def explain(line: str, settings: Settings) -> Iterator[Row]:
     """The event goes through the real pipeline, alone, on fresh state."""
     database = Database()
-    judge = available_judge(settings, database)
-    pipeline = Pipeline(settings, database, with_llm=judge is not None)
+    pipeline = Pipeline(settings, database)
     batch = pipeline.process([(_REF, _record(line))])
     if not batch.events:
         raise InputError("That is not an event.")
     (event,), (template,), (assessment,) = batch
-    if judge:
-        judge.work_within_budget()
+    pipeline.finish_judging()
     pipeline.settle()
 
     yield from _stage("Fields", [f"{k} = {v}" for k, v in sorted(shown_fields(event).items())])

@@ -19,9 +19,12 @@ class Memo(dict[str, T]):
         self._budget = self._room = budget
 
     def __missing__(self, text: str) -> T:
+        return self.remember(text, self._compute(text))
+
+    def remember(self, text: str, result: T) -> T:
         if self._room < 0:
             self.clear()
             self._room = self._budget
         self._room -= len(text) + _ENTRY_OVERHEAD
-        result = self[text] = self._compute(text)
+        self[text] = result
         return result

@@ -7,14 +7,16 @@ from logwarden.detect.behaviour import Behaviour
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment, Classifier
 from logwarden.detect.other_tools import weigh_tool_alerts
 from logwarden.llm.docket import Docket
+from logwarden.llm.judge import Judge
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer
-from logwarden.normalize.templates import MAX_TEMPLATES, TemplateMiner
+from logwarden.normalize.templates import TemplateMiner
 from logwarden.outputs.publish import Output, publish
 from logwarden.records import HOUR, Event, Finding, Raw, Template
 from logwarden.settings import Settings
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
+from logwarden.state.forgetting import enforce_limits
 from logwarden.state.outbox import Outbox
 from logwarden.state.templates import TemplateStore
 from logwarden.triage.decisions import scored_finding
@@ -31,17 +33,21 @@ class Batch(NamedTuple):
 
 
 class Pipeline:
-    def __init__(self, settings: Settings, database: Database, *, with_llm: bool) -> None:
+    def __init__(self, settings: Settings, database: Database, *, awaits_llm: bool = False) -> None:
+        """With `awaits_llm`, events are queued for the LLM even while it is absent."""
         self.database = database
         self.normalizer = Normalizer(Clock(settings.timezone, settings.year), settings.field_maps)
         self.policy = Policy(settings)
         self.events = 0
         self._classifier = Classifier(settings.model_dir)
         self._behaviour = Behaviour(database, round(settings.learning_hours * HOUR))
-        self._docket = Docket(database) if with_llm else None
+        self.judge = self._docket = None
+        if settings.ollama.enabled:
+            judge = Judge(settings, database, self.settle, self.policy.techniques)
+            if judge.is_available() or awaits_llm:
+                self.judge, self._docket = judge, Docket(database, judge.panel.knowledge)
         self._templates = TemplateStore(database)
         with database.transaction():
-            self._templates.keep_latest(MAX_TEMPLATES)
             self._miner = TemplateMiner(self._templates.all())
 
     def process(self, raw: list[Raw]) -> Batch:
@@ -68,8 +74,19 @@ class Pipeline:
         self.settle()
         return publish(self.database, output)
 
+    def finish_judging(self) -> None:
+        """For a run that ends: gives the LLM its budget."""
+        if self.judge:
+            self.judge.work_within_budget()
+
+    def enforce_limits(self) -> None:
+        self.settle()
+        enforce_limits(self.database)
+        if self._docket:
+            self._docket.forget()
+
     def _scored(self, batch: Batch) -> Iterable[Finding]:
         if self._docket:
-            return self._docket.findings(*batch)
+            return self._docket.findings(*batch, self.policy.sigma)
         pairs = zip(batch.events, batch.assessments, strict=True)
         return (scored_finding(event, found) for event, found in pairs if found.score >= SUSPICIOUS)

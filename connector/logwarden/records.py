@@ -11,6 +11,8 @@ MINUTE = 60 * SECOND
 HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 
+MAX_TEMPLATES = 5000
+
 Document = dict[str, Any]
 """JSON as a source or an output has it."""
 
@@ -106,6 +108,11 @@ class Ruling(Struct, frozen=True):
     by: str
     sample_id: str
     """Identifies the text that was judged, the only one that the explanation is about."""
+    category: str
+    probability: float | None
+    entropy: float | None
+    is_uncertain: bool
+    shape_id: str = ""
 
 
 class Evidence(Struct, frozen=True):
@@ -134,6 +141,9 @@ class Alert(Struct, frozen=True):
     users: list[str]
     inside: bool
     needs_review: bool = False
+    ruling: Ruling | None = None
+    earlier_verdict: Verdict | None = None
+    """What stood before the LLM changed it."""
     incident_id: str = ""
 
     @property
@@ -148,5 +158,7 @@ class Incident(Struct, frozen=True):
     risk: int
     alerts: list[Alert]
     """In order of time."""
+    summary: str
+    """By the LLM, if one has written it."""
     former_ids: list[str]
     """Incidents that were merged into this one."""

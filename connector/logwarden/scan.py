@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from logwarden.llm.judge import available_judge
 from logwarden.outputs.folder import FolderOutput
 from logwarden.outputs.report import Overview, render_report
 from logwarden.outputs.verdicts import VerdictLog
@@ -25,6 +24,7 @@ class Summary:
     alerts: int
     incidents: int
     llm_calls: int
+    llm_unjudged: int
     oversized: int
     excepted: int
     unreadable_files: list[str]
@@ -41,8 +41,7 @@ def scan(
 ) -> tuple[Summary, Overview]:
     out.mkdir(parents=True, exist_ok=True)
     database = Database()
-    judge = available_judge(settings, database)
-    pipeline = Pipeline(settings, database, with_llm=judge is not None)
+    pipeline = Pipeline(settings, database)
     verdicts = VerdictLog(database) if with_verdicts else None
 
     files = FileSet(paths, settings, pipeline.normalizer.skips)
@@ -51,8 +50,7 @@ def scan(
         if verdicts:
             verdicts.add(file, batch.events, (each.score for each in batch.assessments))
         on_progress(len(raw))
-    if judge:
-        judge.work_within_budget()
+    pipeline.finish_judging()
 
     with FolderOutput(out) as output:
         pipeline.deliver(output)
@@ -66,7 +64,8 @@ def scan(
         undated=pipeline.normalizer.undated,
         alerts=output.counts["alerts"],
         incidents=output.counts["incidents"],
-        llm_calls=judge.calls if judge else 0,
+        llm_calls=pipeline.judge.calls if pipeline.judge else 0,
+        llm_unjudged=pipeline.judge.waiting() if pipeline.judge else 0,
         oversized=pipeline.normalizer.oversized,
         excepted=sum(FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions),
         unreadable_files=files.unreadable,

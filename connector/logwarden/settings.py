@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
 
 import yaml
@@ -42,33 +42,62 @@ class Section(BaseModel):
 
 class ClusterSettings(Section):
     url: HttpUrl = HttpUrl("http://localhost:9200")
+    cloud_id: str | None = None
     api_key: SecretStr | None = None
+    api_key_file: FilePath | None = None
     username: str | None = None
     password: SecretStr | None = None
+    password_file: FilePath | None = None
     ca_file: FilePath | None = None
+    fingerprint: Annotated[str, Field(pattern=r"^(?:[0-9a-fA-F]{2}:?){32}$")] | None = None
+    client_cert: FilePath | None = None
+    client_key: FilePath | None = None
     timeout_seconds: PositiveFloat = 60
+    max_events_per_second: PositiveFloat | None = None
 
     @model_validator(mode="after")
-    def _credentials_are_usable(self) -> Self:
-        if self.url.username or self.url.password:
-            raise ValueError("give the username and password as settings, not inside the url")
-        if (self.username is None) != (self.password is None):
-            raise ValueError("give both username and password, or neither")
+    def _is_consistent(self) -> Self:
+        uses_tls = self.cloud_id or self.url.scheme == "https"
+        faults = {
+            "give the username and password as settings, not inside the url": self.url.username,
+            "give both a username and a password, or neither": (
+                bool(self.username) != bool(self.password or self.password_file)
+            ),
+            "certificate settings need an https url": (
+                (self.ca_file or self.fingerprint or self.client_cert) and not uses_tls
+            ),
+            "give ca_file or fingerprint, not both": self.ca_file and self.fingerprint,
+            "client_key needs client_cert": self.client_key and not self.client_cert,
+        }
+        if found := [fault for fault, is_present in faults.items() if is_present]:
+            raise ValueError("; ".join(found))
         return self
+
+
+class Example(Section):
+    event: Annotated[str, Field(max_length=1000)]
+    label: Literal["benign", "malicious"]
 
 
 class OllamaSettings(Section):
     enabled: bool = True
     url: HttpUrl = HttpUrl("http://localhost:11434")
     model: str = "qwen2.5:7b"
+    second_model: str | None = None
     timeout_seconds: PositiveFloat = 120
     budget_seconds: PositiveFloat = 300
-    min_probe_accuracy: Annotated[float, Field(ge=0, le=1)] = 0.85
+    concurrency: Annotated[int, Field(ge=1, le=16)] = 1
+    context_tokens: Annotated[int, Field(ge=4096)] = 8192
+    qualify: bool = True
+    notes: list[Annotated[str, Field(max_length=500)]] = []
+    examples: list[Example] = []
 
 
 class DaemonSettings(Section):
     poll_seconds: PositiveFloat = 5
-    lookback_hours: PositiveFloat = 24
+    retention_days: Annotated[float, Field(ge=2)] = 90
+    http_host: str = "127.0.0.1"
+    http_port: Annotated[int, Field(ge=0, le=65535)] = 9478
 
 
 class FieldMap(Section):
@@ -91,9 +120,13 @@ class Settings(BaseSettings):
     exceptions: FilePath | None = None
     field_maps: list[FieldMap] = []
     learning_hours: PositiveFloat = 24
+    templates_dir: DirectoryPath | None = None
     model_dir: DirectoryPath | None = None
     timezone: ZoneInfo = ZoneInfo("UTC")
     year: Annotated[int, Field(ge=1970, le=9998)] | None = None
+
+    def without_llm(self) -> Self:
+        return self.model_copy(update={"ollama": self.ollama.model_copy(update={"enabled": False})})
 
     @classmethod
     def settings_customise_sources(

@@ -30,7 +30,7 @@ def from_cluster(start: int, end: int, settings: Settings) -> Iterator[list[Raw]
 
 def alerts_under(variants: Sequence[Settings], batches: Iterator[list[Raw]]) -> list[list[Alert]]:
     """The alerts that the same events raise under each variant of the settings."""
-    pipelines = [Pipeline(settings, Database(), with_llm=False) for settings in variants]
+    pipelines = [Pipeline(settings.without_llm(), Database()) for settings in variants]
     for batch in batches:
         for pipeline in pipelines:
             pipeline.process(batch)

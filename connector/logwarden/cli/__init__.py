@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli import cluster, explain, files, report, rules
+from logwarden.cli import cluster, explain, files, operate, report, rules
 from logwarden.cli.options import FILE, Program
 
 
@@ -21,6 +21,9 @@ for command in (
     cluster.setup,
     cluster.backfill,
     cluster.run,
+    operate.doctor,
+    operate.status,
+    operate.qualify,
     explain.explain,
     report.report,
     rules.rules,

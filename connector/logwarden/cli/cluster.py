@@ -64,13 +64,13 @@ def backfill(settings: "Settings", start: str, end: str, dry_run: bool) -> None:
 @with_settings("index", *DETECTION)
 def run(settings: "Settings", since: str, once: bool) -> None:
     """Follow the cluster, and write alerts as events arrive."""
-    from logwarden.cli.console import start_logging
-    from logwarden.daemon import Daemon
+    from logwarden.cli.console import start_daemon_logging
+    from logwarden.daemon.service import Daemon
     from logwarden.normalize.clock import now
 
-    start_logging("%(asctime)s %(levelname)s %(message)s")
-    daemon = Daemon(settings, read_time(since, settings, now()))
-    if once:
-        daemon.run_once()
-    else:
-        daemon.run_forever()
+    start_daemon_logging()
+    with Daemon(settings, read_time(since, settings, now())) as daemon:
+        if once:
+            daemon.run_once()
+        else:
+            daemon.run_forever()

@@ -1,5 +1,6 @@
 """The terminal: results on standard output, and progress and problems on standard error."""
 
+import json
 import logging
 import sys
 from collections.abc import Iterable
@@ -16,6 +17,7 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
+from logwarden.normalize.clock import as_iso
 from logwarden.outputs.report import Overview
 from logwarden.text.display import counted, printable
 
@@ -36,11 +38,29 @@ class _ToStderr(logging.Handler):
         print(self.format(record), file=sys.stderr, flush=True)
 
 
-def start_logging(layout: str = "%(message)s") -> None:
+class _Json(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return json.dumps(
+            {
+                "@timestamp": as_iso(round(record.created * 1000)),
+                "log.level": record.levelname.lower(),
+                "log.logger": record.name,
+                "message": super().format(record),
+            }
+        )
+
+
+def start_logging(formatter: logging.Formatter | None = None) -> None:
     handler = _ToStderr()
-    handler.setFormatter(_Printable(layout))
+    handler.setFormatter(formatter or _Printable())
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
     logging.getLogger("logwarden").setLevel(logging.INFO)
+
+
+def start_daemon_logging() -> None:
+    """Lines for a person at a terminal, and ECS JSON for anything else."""
+    for_people = _Printable("%(asctime)s %(levelname)s %(message)s")
+    start_logging(for_people if sys.stderr.isatty() else _Json())
 
 
 class _Rate(ProgressColumn):

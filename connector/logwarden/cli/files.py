@@ -32,8 +32,7 @@ def demo(settings: "Settings", out: Path) -> None:
     from logwarden.demo.sample import NOTE, write_sample
 
     click.echo(f"{NOTE}\n")
-    offline = {"ollama": settings.ollama.model_copy(update={"enabled": False})}
-    _scan([write_sample(out)], out, settings.model_copy(update=offline), note=NOTE)
+    _scan([write_sample(out)], out, settings.without_llm(), note=NOTE)
 
 
 def _scan(

@@ -69,7 +69,7 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
             )
             given = {flag: value for flag in flags if (value := arguments.pop(flag))}
             if given.pop("no_llm", False):
-                given["ollama"] = settings.ollama.model_copy(update={"enabled": False})
+                settings = settings.without_llm()
             command(settings=settings.model_copy(update=given), **arguments)
 
         decorated: Command = _config(run)

@@ -3,9 +3,11 @@
 It uses the `elasticsearch` package's transport, because its high-level methods refuse OpenSearch.
 """
 
+import re
 from base64 import b64encode
-from functools import cached_property
+from functools import cached_property, partial
 from http import HTTPStatus
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -13,14 +15,15 @@ import msgspec
 import stamina
 from elastic_transport import Serializer, TransportError
 from elasticsearch import Elasticsearch
+from pydantic import SecretStr
 
 from logwarden.cluster.dialects import Dialect, dialect_of
-from logwarden.errors import ClusterError
+from logwarden.errors import ClusterError, UsageError
 from logwarden.records import Document
 from logwarden.settings import ClusterSettings
 from logwarden.text import lenient_json
 
-_TRANSIENT = (429, 502, 503, 504)
+TRANSIENT = (429, 502, 503, 504)
 _ADVICE = {
     401: " Check elasticsearch.api_key, or the username and password.",
     403: " The account lacks a privilege; see docs/cluster.md.",
@@ -48,27 +51,19 @@ class _Json(Serializer):
         return msgspec.json.encode(data)
 
 
-retrying = stamina.retry(
-    on=TransientError, attempts=5, timeout=None, wait_initial=0.2, wait_jitter=0.2
-)
+backing_off = partial(stamina.retry, attempts=5, timeout=None, wait_initial=0.2, wait_jitter=0.2)
 stamina.instrumentation.set_on_retry_hooks([])
 
 
 class Cluster:
     def __init__(self, settings: ClusterSettings) -> None:
-        self.url = str(settings.url).rstrip("/")
-        self._timeout = settings.timeout_seconds
+        self.settings = settings
         self._authorization = _authorization(settings)
-        tls: dict[str, Any] = {"ca_certs": str(settings.ca_file)} if settings.ca_file else {}
-        url = settings.url
         try:
-            self._transport = Elasticsearch(
-                f"{url.scheme}://{url.host}:{url.port}{(url.path or '').rstrip('/')}",
-                serializers={"application/json": _Json()},
-                **tls,
-            ).transport
-        except ValueError as error:
-            raise ClusterError(f"Cannot use {self.url}: {error}") from error
+            self._transport = _connect(settings).transport
+        except (ValueError, OSError) as error:
+            raise UsageError(f"The elasticsearch settings cannot be used: {error}") from error
+        self.url = next(iter(self._transport.node_pool.all())).base_url
 
     @cached_property
     def info(self) -> Document:
@@ -81,7 +76,7 @@ class Cluster:
     def dialect(self) -> Dialect:
         return dialect_of(self.info["version"])
 
-    @retrying
+    @backing_off(on=TransientError)
     def request(
         self, method: str, path: str, body: Document | list[Document] | None = None, **query: str
     ) -> Any:
@@ -95,7 +90,7 @@ class Cluster:
                 quote(path, safe="/,*:") + (f"?{urlencode(query)}" if query else ""),
                 body=msgspec.json.Encoder().encode_lines(body) if isinstance(body, list) else body,
                 headers=headers | ({"content-type": content_type} if body is not None else {}),
-                request_timeout=self._timeout,
+                request_timeout=self.settings.timeout_seconds,
                 max_retries=0,
             )
         except TransportError as error:
@@ -107,7 +102,7 @@ class Cluster:
             return answer
         kind, reason = describe_error(answer)
         message = f"{self.url} answered {meta.status} to {method} {path}: {reason}."
-        if meta.status in _TRANSIENT:
+        if meta.status in TRANSIENT:
             raise TransientError(message)
         raise RefusedError(message + _ADVICE.get(meta.status, ""), meta.status, kind)
 
@@ -124,13 +119,37 @@ def describe_error(answer: object) -> tuple[str, str]:
 def _why(error: BaseException) -> str:
     while cause := error.__cause__:
         error = cause
-    return f"{getattr(error, 'strerror', None) or error}."
+    is_untrusted = "CERTIFICATE_VERIFY_FAILED" in str(error)
+    advice = " Set elasticsearch.ca_file or elasticsearch.fingerprint." if is_untrusted else ""
+    return f"{getattr(error, 'strerror', None) or error}.{advice}"
+
+
+def _connect(settings: ClusterSettings) -> Elasticsearch:
+    url = settings.url
+    address = f"{url.scheme}://{url.host}:{url.port}{(url.path or '').rstrip('/')}"
+    given: dict[str, Any] = {
+        "hosts": None if settings.cloud_id else address,
+        "cloud_id": settings.cloud_id,
+        "ca_certs": settings.ca_file,
+        "ssl_assert_fingerprint": settings.fingerprint,
+        "client_cert": settings.client_cert,
+        "client_key": settings.client_key,
+    }
+    options: dict[str, Any] = {name: str(value) for name, value in given.items() if value}
+    return Elasticsearch(serializers={"application/json": _Json()}, **options)
 
 
 def _authorization(settings: ClusterSettings) -> dict[str, str]:
-    if settings.api_key:
-        return {"authorization": f"ApiKey {settings.api_key.get_secret_value().strip()}"}
-    if settings.password:
-        pair = f"{settings.username}:{settings.password.get_secret_value()}"
+    if key := _secret(settings.api_key, settings.api_key_file):
+        if not re.fullmatch(r"[\w+/=-]+", key, re.ASCII):  # or the HTTP library would quote it
+            raise UsageError("elasticsearch.api_key must be the key's encoded form.")
+        return {"authorization": f"ApiKey {key}"}
+    if password := _secret(settings.password, settings.password_file):
+        pair = f"{settings.username}:{password}"
         return {"authorization": f"Basic {b64encode(pair.encode()).decode()}"}
     return {}
+
+
+def _secret(value: SecretStr | None, file: Path | None) -> str:
+    text = value.get_secret_value() if value else file.read_text("utf-8-sig") if file else ""
+    return text.strip("\r\n")

@@ -1,5 +1,6 @@
 """Reading a span of time from an index pattern, completely or not at all."""
 
+import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -12,10 +13,15 @@ from logwarden.records import Document
 PAGE_SIZE = 2000
 
 _KEEP_ALIVE = "5m"
+_REOPENINGS = 3
 _WHOLE = {"allow_partial_search_results": "false"}
 
 
 class NoIndexError(ClusterError):
+    pass
+
+
+class PartialError(ClusterError):
     pass
 
 
@@ -35,21 +41,53 @@ class Search:
     def histogram(self, start: int, end: int, width: int) -> dict[int, int]:
         """How many events each slice of the span holds, without the empty slices."""
         slices = {"field": self.time_field, "fixed_interval": f"{width}ms", "min_doc_count": 1}
-        body = {"query": self._query(start, end), "aggs": {"slices": {"date_histogram": slices}}}
-        buckets = self._ask(body)["aggregations"]["slices"]["buckets"]
+        body: Document = {
+            "query": self._query(start, end),
+            "aggs": {"slices": {"date_histogram": slices}},
+        }
+        buckets = self._ask(body | {"track_total_hits": False})["aggregations"]["slices"]["buckets"]
         return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
 
     def pages(self, start: int, end: int) -> Iterator[list[Document]]:
-        """Hits in time order; `hit["sort"][0]` is the time. The next page is fetched meanwhile."""
+        """Hits in time order; `hit["sort"][0]` is the time.
+
+        If the point in time is lost, as when it expires, a node restarts or an index is deleted,
+        a new one takes up at the last millisecond read.
+        """
+        read_at_start: set[tuple[str, str]] = set()
+        failures = 0
+        while True:
+            try:
+                for page in self._pages_of_one_view(start, end):
+                    if read_at_start and page[0]["sort"][0] == start:
+                        page = [hit for hit in page if _identity(hit) not in read_at_start]
+                    if not page:
+                        continue
+                    yield page
+                    failures = 0
+                    if page[-1]["sort"][0] > start:
+                        start, read_at_start = page[-1]["sort"][0], set()
+                    read_at_start.update(_identity(hit) for hit in page if hit["sort"][0] == start)
+                return
+            except (RefusedError, PartialError):
+                if (failures := failures + 1) > _REOPENINGS:
+                    raise
+
+    def _pages_of_one_view(self, start: int, end: int) -> Iterator[list[Document]]:
+        """The next page is fetched while the caller works on this one."""
+        rate = self.cluster.settings.max_events_per_second
         with self._point_in_time() as pit, ThreadPoolExecutor(1) as background:
-            page = self._page(pit, start, end, None)
-            while len(page) == PAGE_SIZE:
-                last = page[-1]["sort"]
+            asked_at, page = time.monotonic(), self._page(pit, start, end, None)
+            while page:
+                if rate:
+                    time.sleep(max(0, asked_at + len(page) / rate - time.monotonic()))
+                if len(page) < PAGE_SIZE:
+                    yield page
+                    return
+                asked_at, last = time.monotonic(), page[-1]["sort"]
                 following = background.submit(self._page, pit, last[0], end, last)
                 yield page
                 page = following.result()
-            if page:
-                yield page
 
     def _page(self, pit: Document, start: int, end: int, after: list[int] | None) -> list[Document]:
         by_time = {
@@ -75,6 +113,7 @@ class Search:
         opened = self.cluster.request("POST", path, keep_alive=_KEEP_ALIVE)
         pit = {"id": opened[dialect.pit_key], "keep_alive": _KEEP_ALIVE}
         try:
+            _complete(opened)
             yield pit
         finally:
             with suppress(ClusterError):  # it expires by itself
@@ -97,7 +136,11 @@ class Search:
         return {"bool": {"filter": [{"range": span}], "must_not": list(self.excluding)}}
 
 
+def _identity(hit: Document) -> tuple[str, str]:
+    return hit["_index"], hit["_id"]
+
+
 def _complete(answer: Document) -> Document:
-    if answer["timed_out"] or answer["_shards"]["failed"]:
-        raise ClusterError("The cluster answered a search only in part.")
+    if answer.get("timed_out") or answer.get("_shards", {}).get("failed"):
+        raise PartialError("The cluster answered a search only in part. Check its shards.")
     return answer

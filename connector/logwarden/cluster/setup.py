@@ -3,11 +3,10 @@
 from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.mappings import FIELDS, FORMAT_VERSION, nested
 from logwarden.errors import ClusterError
-from logwarden.records import Document
 
 
 def install(cluster: Cluster, prefix: str) -> None:
-    """Creates what is missing and adds new fields. Safe to repeat."""
+    """Creates what is missing and upgrades what is older. Safe to repeat."""
     for kind, fields in FIELDS.items():
         index = f"{prefix}-{kind}"
         mappings = {
@@ -20,11 +19,13 @@ def install(cluster: Cluster, prefix: str) -> None:
         except RefusedError as error:
             if error.kind != "resource_already_exists_exception":
                 raise
-            _upgrade(cluster, index, mappings)
+            if _stored_format(cluster, index) < FORMAT_VERSION:
+                cluster.request("PUT", f"/{index}/_mapping", mappings)
 
 
-def _upgrade(cluster: Cluster, index: str, mappings: Document) -> None:
-    for existing in cluster.request("GET", f"/{index}/_mapping").values():
-        if existing["mappings"].get("_meta", {}).get("logwarden_format", 0) > FORMAT_VERSION:
-            raise ClusterError(f"{index} was written by a newer logwarden. Upgrade to use it.")
-    cluster.request("PUT", f"/{index}/_mapping", mappings)
+def _stored_format(cluster: Cluster, index: str) -> int:
+    (existing,) = cluster.request("GET", f"/{index}/_mapping").values()
+    version: int = existing["mappings"].get("_meta", {}).get("logwarden_format", 0)
+    if version > FORMAT_VERSION:
+        raise ClusterError(f"{index} was written by a newer logwarden. Upgrade to use it.")
+    return version

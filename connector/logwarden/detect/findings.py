@@ -20,7 +20,11 @@ def entity_values(key: str) -> dict[str, str]:
 
 
 def excerpt(event: Event) -> str:
-    return shorten(redact(event.text), MAX_TEXT)
+    """A command is shown as it ran, where the log has it in pieces or in hex."""
+    text, command = event.text, event.fields.get("process.command_line")
+    if command and command not in text:
+        text = command
+    return shorten(redact(text[: 4 * MAX_TEXT]), MAX_TEXT)
 
 
 def finding_of(event: Event, detector: str, entity: str | None = None) -> Finding:

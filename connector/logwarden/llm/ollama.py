@@ -4,20 +4,30 @@ They are made directly because the `ollama` package can neither forbid the silen
 of a long prompt, nor show that a model runs remotely.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import httpx
 
 from logwarden.errors import LlmError
 from logwarden.settings import OllamaSettings
 
-CONTEXT_TOKENS = 4096
-ANSWER_TOKENS = 300
+ANSWER_TOKENS = 400
+
+
+class OutOfTimeError(Exception):
+    """Our budget ran out, which is no fault of the model's."""
+
+
+class Reply(NamedTuple):
+    text: str
+    is_complete: bool
+    tokens: list[dict[str, Any]]
 
 
 class Ollama:
-    def __init__(self, settings: OllamaSettings) -> None:
-        self.model = settings.model
+    def __init__(self, settings: OllamaSettings, model: str) -> None:
+        self.model = model
+        self._context = settings.context_tokens
         self._timeout = settings.timeout_seconds
         self._place = f"{settings.url.host}:{settings.url.port}"
         # Log text goes to this server and nowhere else: no proxy, and no redirect.
@@ -25,15 +35,15 @@ class Ollama:
 
     def digest(self) -> str:
         """Identifies the model's weights. Raises LlmError unless the model can be used."""
-        models = self._request("GET", "api/tags", timeout=3).get("models") or []
-        for model in models:
-            if model["name"] in (self.model, f"{self.model}:latest"):
+        tags = self._request("GET", "api/tags", timeout=3)
+        for model in (tags.get("models") if isinstance(tags, dict) else None) or []:
+            if model.get("name") in (self.model, f"{self.model}:latest"):
                 if model.get("remote_host") or model["name"].endswith((":cloud", "-cloud")):
                     raise LlmError(f"{self.model} runs remotely, and logs must stay local")
-                return str(model["digest"])
+                return str(model.get("digest"))
         raise LlmError(f"Ollama has no model {self.model} (try `ollama pull {self.model}`)")
 
-    def chat(self, system: str, user: str, schema: dict[str, Any], seconds: float) -> str:
+    def chat(self, system: str, user: str, schema: dict[str, Any], seconds_left: float) -> Reply:
         body = {
             "model": self.model,
             "messages": [{"role": "system", "content": system}, {"role": "user", "content": user}],
@@ -41,10 +51,22 @@ class Ollama:
             "stream": False,
             "think": False,
             "truncate": False,
-            "options": {"temperature": 0, "num_ctx": CONTEXT_TOKENS, "num_predict": ANSWER_TOKENS},
+            "logprobs": True,
+            "top_logprobs": 10,
+            "options": {"temperature": 0, "num_ctx": self._context, "num_predict": ANSWER_TOKENS},
         }
-        reply = self._request("POST", "api/chat", min(seconds, self._timeout), body)
-        return str(reply.get("message", {}).get("content", ""))
+        try:
+            answer = self._request("POST", "api/chat", min(seconds_left, self._timeout), body)
+        except LlmError as error:
+            if seconds_left < self._timeout and isinstance(error.__cause__, httpx.TimeoutException):
+                raise OutOfTimeError from error
+            raise
+        match answer:
+            case {"message": {"content": str(text)}}:
+                return Reply(
+                    text, answer.get("done_reason") != "length", answer.get("logprobs") or []
+                )
+        return Reply("", is_complete=False, tokens=[])
 
     def _request(self, method: str, path: str, timeout: float, body: object = None) -> Any:
         try:

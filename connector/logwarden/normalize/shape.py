@@ -1,15 +1,26 @@
 """An event's shape: its content with what varies from one occurrence to the next masked."""
 
 import re
+from collections.abc import Callable
 
 from logwarden.records import Fields
 from logwarden.text.layers import layers
+from logwarden.text.secrets import redact
 
 # A number, or a run of them such as a time, a date or an IPv4 address.
 _NUMBERS = re.compile(r"[0-9][0-9]*(?:[.:-][0-9]+)*")
 
 
-def shape_of(fields: Fields, text: str) -> str:
+def mask(text: str) -> str:
+    return _NUMBERS.sub("0", layers(text)[-1])
+
+
+def mask_with_secrets(text: str) -> str:
+    """Secrets go first: with its digits masked, a key would no longer be recognized."""
+    return _NUMBERS.sub("0", redact(layers(text[:4000])[-1]))
+
+
+def shape_of(fields: Fields, text: str, mask: Callable[[str], str] = mask) -> str:
     """Outcomes, status codes and event codes stay, and encodings are undone rather than erased."""
     if url := fields.get("url.original"):
         method = fields.get("http.request.method", "-")
@@ -17,7 +28,3 @@ def shape_of(fields: Fields, text: str) -> str:
     content = mask(fields.get("process.command_line") or fields.get("message") or text)
     origin = fields.get("event.code") or fields.get("process.name")
     return f"{origin}: {content}" if origin else content
-
-
-def mask(text: str) -> str:
-    return _NUMBERS.sub("0", layers(text)[-1])

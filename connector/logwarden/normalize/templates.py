@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from drain3.drain import Drain, LogCluster
 
 from logwarden.memo import Memo
-from logwarden.records import Event, Template, stable_id
-from logwarden.text.secrets import redact
+from logwarden.normalize.shape import mask_with_secrets, shape_of
+from logwarden.records import MAX_TEMPLATES, Event, Template, stable_id
 
-MAX_TEMPLATES = 5000
+MAX_ALIKE = 100
 MAX_SHAPE = 400
 MAX_TOKENS = 40
 
@@ -17,35 +17,53 @@ MAX_TOKENS = 40
 _HEX_ID = re.compile(r"\b(?=[a-fA-F-]*+0)[0a-fA-F-]{6,}+\b")
 
 
-def _content_of(shape: str) -> str:
-    return " ".join(_HEX_ID.sub("0", redact(shape)[:MAX_SHAPE]).split()[:MAX_TOKENS])
+def _content_of(event: Event) -> str:
+    shape = shape_of(event.fields, event.text, mask_with_secrets)
+    return " ".join(_HEX_ID.sub("0", shape[:MAX_SHAPE]).split()[:MAX_TOKENS])
 
 
-def fits_template(shape: str, template: str) -> bool:
-    words, wanted = _content_of(shape).split(), template.split()
+def fits_template(event: Event, template: str) -> bool:
+    words, wanted = _content_of(event).split(), template.split()
     return len(words) == len(wanted) and all(
         expected in (word, "<*>") for word, expected in zip(words, wanted, strict=True)
     )
+
+
+class _BoundedDrain(Drain):  # type: ignore[misc]
+    """Compares a line with at most MAX_ALIKE templates, or random lines would slow it for ever."""
+
+    def fast_match(
+        self, cluster_ids: list[int], tokens: list[str], sim_th: float, include_params: bool
+    ) -> LogCluster | None:
+        alive = [each for each in cluster_ids if each in self.id_to_cluster]
+        found = super().fast_match(alive[: MAX_ALIKE - 1], tokens, sim_th, include_params)
+        if found is None and len(alive) >= MAX_ALIKE and not include_params:
+            return self.id_to_cluster.get(alive[-1])  # the last one takes all the rest
+        return found
 
 
 class TemplateMiner:
     """Keeps the most recently used templates, under ids that outlast Drain3's own."""
 
     def __init__(self, known: Iterable[Template] = ()) -> None:
-        self._drain = Drain(max_clusters=MAX_TEMPLATES, sim_th=0.5)
+        self._drain = _BoundedDrain(max_clusters=MAX_TEMPLATES, sim_th=0.5)
         self._templates: dict[int, Template] = {}
-        self._by_shape = Memo(self._mine)
-        self._by_content = Memo(self._place)
+        # Keyed by shapes as well as by contents: a shape that is a content is its own content.
+        self._known = Memo(self._place, budget=16_000_000)
         for template in known:
             self._restore(template)
 
     def mine(self, events: list[Event]) -> list[Template]:
-        templates = [self._by_shape[event.shape] for event in events]
-        for event, template in zip(events, templates, strict=True):
+        known, templates = self._known, []
+        for event in events:
+            template = known.get(event.shape)
+            if template is None:
+                template = known.remember(event.shape, known[_content_of(event)])
             if event.time > template.last_seen:
                 template.last_seen = event.time
             if event.time < template.first_seen:
                 template.first_seen = event.time
+            templates.append(template)
         return templates
 
     def _restore(self, template: Template) -> None:
@@ -54,9 +72,6 @@ class TemplateMiner:
         self._drain.id_to_cluster[cluster.cluster_id] = cluster
         self._drain.add_seq_to_prefix_tree(self._drain.root_node, cluster)
         self._templates[cluster.cluster_id] = template
-
-    def _mine(self, shape: str) -> Template:
-        return self._by_content[_content_of(shape)]
 
     def _place(self, content: str) -> Template:
         # Adding alone would start a new template for a line that an old, worn one still covers.

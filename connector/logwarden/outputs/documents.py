@@ -2,11 +2,13 @@
 
 from heapq import nlargest
 
+from msgspec import to_builtins
+
 from logwarden.cluster.mappings import nested
 from logwarden.normalize.clock import as_iso
 from logwarden.outputs.attack import threat_fields
 from logwarden.outputs.report import incident_text
-from logwarden.records import Alert, Document, Fields, Incident, Severity, Template
+from logwarden.records import Alert, Document, Fields, Incident, Ruling, Severity, Template
 from logwarden.triage.alerts import title_of
 
 ECS_VERSION = "8.17.0"
@@ -31,6 +33,8 @@ def alert_document(alert: Alert) -> Document:
             "logwarden.verdict.score": round(alert.verdict.score, 4),
             "logwarden.verdict.by": alert.verdict.by,
             "logwarden.needs_review": alert.needs_review,
+            "logwarden.earlier_verdict": to_builtins(alert.earlier_verdict),
+            "logwarden.llm": _opinion(alert.ruling) if alert.ruling else None,
             "logwarden.explanation": alert.explanation,
             "logwarden.evidence": [
                 {"time": as_iso(each.time), "ref": each.ref, "text": each.text}
@@ -49,6 +53,7 @@ def incident_document(incident: Incident) -> Document:
             "event.kind": "event",
             "event.dataset": "logwarden.incidents",
             "logwarden.incident_id": incident.id,
+            "logwarden.summary": incident.summary,
             "logwarden.alert_count": len(alerts),
             "logwarden.alert_ids": [alert.id for alert in alerts[:MAX_IDS]],
             "logwarden.former_ids": incident.former_ids[:MAX_IDS],
@@ -94,6 +99,10 @@ def _summary(alerts: list[Alert], id: str, title: str, severity: Severity, risk:
         "logwarden.count": sum(alert.count for alert in alerts),
         "logwarden.status": "open",
     }
+
+
+def _opinion(ruling: Ruling) -> Document:
+    return {name: getattr(ruling, name) for name in ("by", "label", "category", "entropy")}
 
 
 def _moment(alert: Alert) -> Document:

@@ -2,8 +2,10 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
+from http import HTTPStatus
 
-from logwarden.cluster.client import Cluster, RefusedError, describe_error
+from logwarden.cluster.client import TRANSIENT, Cluster, RefusedError, backing_off, describe_error
 from logwarden.cluster.mappings import index_names
 from logwarden.cluster.setup import install
 from logwarden.outputs.publish import Write
@@ -19,27 +21,47 @@ else { ours.merged_into = params.target }
 """
 
 
+class _OverloadedError(Exception):
+    pass
+
+
+def _has_failed(write: Write, result: Document) -> bool:
+    if write.merged_into and result["status"] == HTTPStatus.NOT_FOUND:
+        return False  # it was merged before it was ever written
+    return "error" in result or result.get("failure_store") in ("used", "failed")
+
+
 class IndexOutput:
     def __init__(self, cluster: Cluster, prefix: str) -> None:
         self._cluster = cluster
         self._prefix = prefix
         self._is_installed = False
+        self._reasons: set[str] = set()
 
     def write(self, writes: list[Write]) -> list[bool]:
         due = [write for write in writes if write.document or write.merged_into]
-        if not due:
-            return [True] * len(writes)
-        self._ensure_indices()
-        answer = self._cluster.request("POST", "/_bulk", [*self._actions(due)])
-        failed = {
-            write[:2]: item["update"]
-            for write, item in zip(due, answer["items"], strict=True)
-            if "error" in item["update"]
-            and not (write.merged_into and item["update"]["status"] == 404)
-        }
-        for (kind, id), item in list(failed.items())[:3]:
-            log.warning("%s-%s rejected %s: %s", self._prefix, kind, id, describe_error(item)[1])
+        if due:
+            self._ensure_indices()
+            with suppress(_OverloadedError):
+                self._send(due)
+        failed = {write[:2] for write in due}
         return [write[:2] not in failed for write in writes]
+
+    @backing_off(on=_OverloadedError)
+    def _send(self, due: list[Write]) -> None:
+        """Leaves in `due` what the cluster did not take."""
+        answer = self._cluster.request("POST", "/_bulk", [*self._actions(due)])
+        results = zip(due, (item["update"] for item in answer["items"]), strict=True)
+        failures = [(write, result) for write, result in results if _has_failed(write, result)]
+        due[:] = [write for write, _ in failures]
+        for _, result in failures:
+            if (reason := describe_error(result)[0] or "failure store") not in self._reasons:
+                self._reasons.add(reason)
+                log.warning(
+                    "%s rejected a document: %s", result["_index"], describe_error(result)[1]
+                )
+        if any(result["status"] in TRANSIENT for _, result in failures):
+            raise _OverloadedError
 
     def _ensure_indices(self) -> None:
         """Checked before each write, or a deleted index would come back with guessed mappings."""
@@ -64,6 +86,16 @@ class IndexOutput:
                 yield {"doc": document | {"logwarden": ours}, "upsert": document}
             else:
                 yield {"script": {"source": _RETIRE, "params": {"target": merged_into}}}
+
+    def check_writable(self) -> None:
+        """Creates the indices if need be, and asks each to update a document that is not there."""
+        self._ensure_indices()
+        for index in index_names(self._prefix):
+            try:
+                self._cluster.request("POST", f"/{index}/_update/absent", {"doc": {}})
+            except RefusedError as error:
+                if error.status != HTTPStatus.NOT_FOUND:
+                    raise
 
     def refresh(self) -> None:
         """Makes what was written searchable now, rather than in a second."""

@@ -1,6 +1,6 @@
 """One verdict for each event of a scan, in input order."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import msgspec
@@ -13,7 +13,7 @@ from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.text.secrets import redact_field
 from logwarden.triage.alerts import rule_verdict
-from logwarden.triage.decisions import verdict_of
+from logwarden.triage.decisions import SCORING_DETECTORS, verdict_of
 
 _RANK = {"benign": 0, "suspicious": 1, "malicious": 2}
 
@@ -55,14 +55,13 @@ def final_verdict(
     ref: str, score: float, database: Database, detectors: Mapping[str, Detector]
 ) -> Verdict:
     """The gravest of the classifier's verdict and those of the alerts that the event supports."""
-
-    def verdicts() -> Iterator[Verdict]:
-        ruling = None
-        for finding in FindingStore(database).of_event(ref):
-            ruling = ruling or CaseStore(database).ruling(finding.case_id)
-            detector = detectors.get(finding.detector)
-            if detector and detector.by == "sigma" and finding.fired_at is not None:
-                yield rule_verdict(detector)
-        yield verdict_of(score, ruling)
-
-    return max(verdicts(), key=lambda verdict: (_RANK[verdict.label], verdict.by != "sigma"))
+    verdicts, scored = [], verdict_of(score, None)
+    for finding in FindingStore(database).of_event(ref):
+        detector = detectors.get(finding.detector)
+        if finding.detector in SCORING_DETECTORS:
+            scored = verdict_of(finding.score, CaseStore(database).ruling(finding.case_id))
+        elif finding.entity in SCORING_DETECTORS:  # filed under an exception
+            scored = Verdict("benign", score, "exception")
+        elif detector and finding.fired_at is not None:
+            verdicts.append(rule_verdict(detector))
+    return max([scored, *verdicts], key=lambda verdict: _RANK[verdict.label])

@@ -1,67 +1,105 @@
 """Following a live source.
 
 Events become searchable late and out of order, so no single position can say what has been
-read. The cursor keeps a count for each slice of time instead. A slice whose count in the
-cluster differs is read again, which is harmless: findings are keyed by their event.
+read. The cursor keeps a count for each slice of time instead. Where the cluster's count
+differs, the slice is read again, which is harmless: findings are keyed by their event.
 """
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
+from typing import Protocol
 
 from logwarden.cluster.search import Search
-from logwarden.records import DAY, MINUTE, SECOND, Raw
+from logwarden.records import DAY, HOUR, MINUTE, SECOND, Raw
 from logwarden.sources.indices import records_of
 from logwarden.state.cursors import Cursor
 from logwarden.state.database import Database
 
-SLICE = 10 * SECOND
+SLICE = 2 * SECOND
 RECENT = 5 * MINUTE
-"""How far back every poll looks. The full lookback is checked once in this long."""
+"""Every poll checks this far back. The last day is checked once in this long."""
+
+
+class Reader(Protocol):
+    def process(self, records: list[Raw]) -> None:
+        """Called inside the transaction that records the page as read."""
+
+    def between_pages(self) -> None: ...
 
 
 class Follower:
-    def __init__(self, search: Search, database: Database, since: int, lookback: int) -> None:
+    def __init__(
+        self, search: Search, database: Database, reader: Reader, since: int, retention: int
+    ) -> None:
+        self._reader = reader
         self._search = search
         self._database = database
-        self._lookback = lookback
-        self._cursor = Cursor(database, f"{search.pattern} by {search.time_field}", since)
-        self._looked_back_at = 0
+        self._retention = retention
+        self.cursor = Cursor(database, f"{search.pattern} by {search.time_field}", since)
+        self.events = 0
+        self._checked_day_at = self._checked_all_at = 0
 
-    def poll(self, now: int, process: Callable[[list[Raw]], object]) -> None:
-        cursor = self._cursor
-        is_thorough = now - self._looked_back_at >= RECENT
-        reach = self._lookback if is_thorough else min(RECENT, self._lookback)
-        start = _slice_of(max(cursor.since, cursor.position - reach))
+    def poll(self, now: int) -> None:
+        cursor = self.cursor
+        checks_day = now - self._checked_day_at >= RECENT
+        start = _floor(max(cursor.since, cursor.position - (DAY if checks_day else RECENT)), SLICE)
         # A day at a time bounds the histogram; a day ahead finds hosts whose clock is wrong.
-        for day in range(start, now + DAY, DAY):
-            self._read_changes(day, day + DAY, process)
-            cursor.advance(max(cursor.position, min(day + DAY, now)))
-        if is_thorough:
-            cursor.forget_counts(before=_slice_of(now - self._lookback))
-            self._looked_back_at = now
+        for day in self._days(start, now):
+            for first, last in self._changes(day, day + DAY, SLICE):
+                self._read(first, last + SLICE)
+            if cursor.position < day + DAY < now:
+                cursor.advance(day + DAY)
+        cursor.advance(max(cursor.position, now))
+        if checks_day:
+            self._checked_day_at = now
+        if now - self._checked_all_at >= HOUR:
+            self._check_older(now)
+            self._checked_all_at = now
 
-    def _read_changes(self, start: int, end: int, process: Callable[[list[Raw]], object]) -> None:
-        since = self._cursor.since
-        read = self._cursor.counts(start, end)
-        stored = self._search.histogram(max(start, since), end, SLICE)
-        for first, last in _changed_runs(stored, read):
-            counts: Counter[int] = Counter()
-            for hits in self._search.pages(max(first, since), last + SLICE):
-                slices = [_slice_of(hit["sort"][0]) for hit in hits]
-                counts.update(slices)
-                with self._database.transaction():
-                    process(records_of(hits))
-                    self._cursor.record_counts({each: counts[each] for each in set(slices)})
+    def _days(self, start: int, now: int) -> Iterable[int]:
+        if now - start <= 2 * DAY:
+            return range(start, now + 1, DAY)
+        busy_days = self._search.histogram(start, now + DAY, DAY)  # to leap over empty years
+        return [max(day, start) for day in busy_days]
+
+    def _check_older(self, now: int) -> None:
+        """Past the last day, hours are compared. Their neighbours are read to refill windows."""
+        start, end = _floor(now - self._retention, HOUR), _floor(now - DAY, HOUR) + HOUR
+        for first, last in self._changes(start, end, HOUR):
+            self._read(first - HOUR, last + 2 * HOUR)
+        with self._database.transaction():
+            hours = self.cursor.counts(HOUR, start, end - 2 * HOUR)
+            self.cursor.forget_counts(0, end - 2 * HOUR)
+            self.cursor.record_counts(hours)
+
+    def _changes(self, start: int, end: int, width: int) -> Iterator[tuple[int, int]]:
+        """The first and last slice of each run of changed ones, so that a run takes one search."""
+        if end <= self.cursor.since:
+            return
+        stored = self._search.histogram(max(start, self.cursor.since), end, width)
+        read = self.cursor.counts(width, start, end)
+        for emptied in read.keys() - stored.keys():  # its index was deleted
+            self.cursor.forget_counts(emptied, emptied + width)
+        for changed, starts in groupby(stored, key=lambda each: stored[each] != read.get(each)):
+            if changed:
+                run = list(starts)
+                yield run[0], run[-1]
+
+    def _read(self, start: int, end: int) -> None:
+        read_before = sum(self.cursor.counts(end, start, end).values())
+        self.cursor.forget_counts(start, end)
+        counts: Counter[int] = Counter()
+        for hits in self._search.pages(max(start, self.cursor.since), end):
+            slices = Counter(_floor(hit["sort"][0], SLICE) for hit in hits)
+            counts = Counter({each: counts[each] for each in slices}) + slices
+            with self._database.transaction():
+                self._reader.process(records_of(hits))
+                self.cursor.record_counts(counts)
+            self.events += max(0, len(hits) - read_before)
+            read_before = max(0, read_before - len(hits))
+            self._reader.between_pages()
 
 
-def _slice_of(moment: int) -> int:
-    return moment - moment % SLICE
-
-
-def _changed_runs(stored: dict[int, int], read: dict[int, int]) -> Iterator[tuple[int, int]]:
-    """The first and last slice of each run of changed ones, so that a run takes one search."""
-    for changed, starts in groupby(stored, key=lambda start: stored[start] != read.get(start)):
-        if changed:
-            run = list(starts)
-            yield run[0], run[-1]
+def _floor(moment: int, width: int) -> int:
+    return moment - moment % width

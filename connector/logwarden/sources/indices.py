@@ -15,15 +15,22 @@ def by_event_time(cluster: Cluster, settings: Settings) -> Search:
         {"terms": {"_index": index_names(settings.index_prefix)}},
         {"exists": {"field": "logwarden.id"}},
     ]
-    return Search(cluster, settings.index, excluding=ours)
+    return Search(cluster, settings.index.replace(" ", ""), excluding=ours)
 
 
-def by_arrival(cluster: Cluster, settings: Settings) -> list[Search]:
+def sources_in(pattern: str) -> list[str]:
+    """Each part of a list is followed by itself, so that one that fails stops no other."""
+    parts = [part.strip() for part in pattern.split(",") if part.strip()]
+    exclusions = [part for part in parts if part.startswith("-")]
+    return [",".join([part, *exclusions * ("*" in part)]) for part in parts if part[0] != "-"]
+
+
+def by_arrival(cluster: Cluster, settings: Settings, source: str) -> list[Search]:
     """Together these see each event once: by its ingest time if it has one, else its own."""
     ours = by_event_time(cluster, settings).excluding
     return [
-        Search(cluster, settings.index, INGEST_TIME, ours),
-        Search(cluster, settings.index, excluding=[*ours, {"exists": {"field": INGEST_TIME}}]),
+        Search(cluster, source, INGEST_TIME, ours),
+        Search(cluster, source, excluding=[*ours, {"exists": {"field": INGEST_TIME}}]),
     ]
 
 

@@ -3,7 +3,7 @@
 import sys
 import zlib
 from collections.abc import Iterator
-from functools import partial
+from contextlib import nullcontext
 from itertools import chain
 from lzma import LZMAError
 from pathlib import Path
@@ -15,6 +15,8 @@ from logwarden.errors import InputError
 
 STDIN = Path("-")
 MAX_LINE = 16_000_000
+MAX_EXPANSION = 500
+ALWAYS_ALLOWED = 32_000_000
 
 _CHUNK = 1 << 18
 
@@ -41,12 +43,21 @@ def read_lines(path: Path) -> Iterator[str]:
 
 def _read_text(path: Path) -> Iterator[str]:
     try:
-        with xopen(sys.stdin.buffer if path == STDIN else path, "rb", threads=0) as file:
-            yield from iter_decode(iter(partial(file.read, _CHUNK), b""), "utf-8")[0]
+        yield from iter_decode(_read_bytes(path), "utf-8")[0]
     except (OSError, EOFError, zlib.error, LZMAError) as error:
-        raise InputError(
-            f"Cannot read {path}: {getattr(error, 'strerror', 0) or error}."
-        ) from error
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(f"Cannot read {path}: {reason}.") from error
+
+
+def _read_bytes(path: Path) -> Iterator[bytes]:
+    with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stored:
+        size = 0
+        with xopen(stored, "rb", threads=0) as file:
+            while chunk := file.read(_CHUNK):
+                size += len(chunk)
+                if path.is_file() and size > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored.tell()):
+                    raise InputError(f"{path} expands over {MAX_EXPANSION} times, as no log does.")
+                yield chunk
 
 
 def _is_binary(text: str) -> bool:

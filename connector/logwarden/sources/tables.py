@@ -1,6 +1,7 @@
 """CSV, as Kibana exports it and as a spreadsheet saves it again."""
 
 import csv
+import logging
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -13,6 +14,16 @@ from logwarden.sources.exports import unwrap
 from logwarden.sources.lines import MAX_LINE
 from logwarden.text import lenient_json
 
+log = logging.getLogger(__name__)
+
+_CONTENT = {
+    "message",
+    "event.original",
+    "raw_log",
+    "_source",
+    "url.original",
+    "process.command_line",
+}
 _TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
 _COLUMN_NAME = re.compile(r"[\w@ .()/-]{0,80}")
 _KNOWN = re.compile(
@@ -44,6 +55,8 @@ def find_header(head: list[str], name: str) -> Header | None:
 
 
 def read_rows(lines: Iterator[str], header: Header, name: str, skips: Skips) -> Iterator[Raw]:
+    if not _CONTENT.intersection(header.columns):
+        log.warning("%s has no message column, so there is little to analyse.", name)
     body = (f"{line.rstrip(chr(13))}\n" for line in islice(lines, header.line + 1, None))
     rows = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     while True:

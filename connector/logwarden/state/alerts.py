@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import json
 from msgspec.structs import replace
 
-from logwarden.records import DAY, Alert
-from logwarden.state.database import Database
+from logwarden.records import DAY, Alert, Severity
+from logwarden.state.database import NOW, Database
 
 _decode = json.Decoder(Alert).decode
 
@@ -33,8 +33,14 @@ class AlertStore:
 
     def put(self, alert: Alert, links: Iterable[str]) -> None:
         self._sql.execute(
-            "INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?)",
-            (alert.id, alert.incident_id, alert.raised, json.encode(alert)),
+            f"INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, {NOW})",
+            (
+                alert.id,
+                alert.incident_id,
+                alert.raised,
+                alert.severity >= Severity.HIGH,
+                json.encode(alert),
+            ),
         )
         self._sql.executemany(
             "INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)",
@@ -74,3 +80,22 @@ class AlertStore:
     def former_ids(self, incident_id: str) -> list[str]:
         query = "SELECT id FROM merges WHERE merged_into = ? ORDER BY id"
         return [former for (former,) in self._sql.execute(query, (incident_id,))]
+
+    def next_to_summarize(self) -> str | None:
+        """A grave incident of several alerts whose summary is missing or out of date."""
+        rows = self._sql.execute(
+            """SELECT incident_id FROM alerts
+               WHERE incident_id IN (SELECT incident_id FROM alerts WHERE is_grave)
+               GROUP BY 1 HAVING count(*) > 1 AND count(*) IS NOT
+                   (SELECT alerts FROM summaries WHERE summaries.incident_id = alerts.incident_id)
+               LIMIT 1"""
+        )
+        return next((incident_id for (incident_id,) in rows), None)
+
+    def put_summary(self, incident_id: str, alerts: int, text: str) -> None:
+        query = "INSERT OR REPLACE INTO summaries VALUES (?, ?, ?)"
+        self._sql.execute(query, (incident_id, alerts, text))
+
+    def summary(self, incident_id: str, alerts: int) -> str:
+        query = "SELECT text FROM summaries WHERE incident_id = ? AND alerts = ?"
+        return next((text for (text,) in self._sql.execute(query, (incident_id, alerts))), "")

@@ -1,4 +1,4 @@
-"""The LLM's queue, and the cache of its answers."""
+"""The LLM's queue, and its rulings."""
 
 from typing import NamedTuple
 
@@ -15,64 +15,58 @@ class Case(NamedTuple):
 
     id: str
     priority: float
-    sample: str
+    template_id: str
+    signature: str
     shape_id: str
+    sample: bytes
 
 
 class CaseStore:
     def __init__(self, database: Database) -> None:
         self._sql = database.sql
 
-    def open(self, case: Case) -> bool:
-        """Queues the case, and says whether it is new."""
-        query = "INSERT OR IGNORE INTO cases VALUES (?, ?, ?, ?, NULL, NULL)"
-        return bool(self._sql.execute(query, case).rowcount)
+    def exists(self, case_id: str) -> bool:
+        return bool(self._sql.execute("SELECT 1 FROM cases WHERE id = ?", (case_id,)).fetchone())
+
+    def open(self, case: Case) -> None:
+        columns = ", ".join(Case._fields)
+        self._sql.execute(f"INSERT INTO cases ({columns}) VALUES (?, ?, ?, ?, ?, ?)", case)
 
     def ruling(self, case_id: str | None) -> Ruling | None:
         query = "SELECT ruling FROM cases WHERE id = ? AND ruling IS NOT NULL"
         return next((_decode(ruling) for (ruling,) in self._sql.execute(query, (case_id,))), None)
 
-    def shape_id(self, case_id: str) -> str:
-        query = "SELECT shape_id FROM cases WHERE id = ?"
-        return str(self._sql.execute(query, (case_id,)).fetchone()[0])
+    def hostile_shapes(self) -> dict[str, str]:
+        """For each case that was ruled malicious, the shape that was judged."""
+        return dict(self._sql.execute("SELECT id, shape_id FROM cases WHERE is_hostile"))
 
-    def most_suspicious(self, unseen_by: str) -> Case | None:
-        query = """SELECT id, priority, sample, shape_id FROM cases WHERE judge IS NOT ?
-                   ORDER BY priority DESC LIMIT 1"""
-        return next(map(Case._make, self._sql.execute(query, (unseen_by,))), None)
+    def hostile_share(self, judge: str, below_priority: float) -> tuple[int, int]:
+        """How many of its latest such cases the judge ruled malicious, and how many there were."""
+        query = """SELECT total(is_hostile), count(*) FROM
+                   (SELECT is_hostile FROM cases WHERE judge = ? AND priority < ?
+                    ORDER BY rowid DESC LIMIT 100)"""
+        hostile, judged = self._sql.execute(query, (judge, below_priority)).fetchone()
+        return int(hostile), judged
 
-    def waiting(self, unseen_by: str) -> int:
-        query = "SELECT count(*) FROM cases WHERE judge IS NOT ?"
-        return int(self._sql.execute(query, (unseen_by,)).fetchone()[0])
+    def most_suspicious(self, limit: int) -> list[Case]:
+        """A case that keeps failing goes to the back, so that it cannot block the queue."""
+        query = f"""SELECT {", ".join(Case._fields)} FROM cases WHERE judge IS NULL
+                    ORDER BY failures / 2, priority DESC LIMIT ?"""
+        return list(map(Case._make, self._sql.execute(query, (limit,))))
 
-    def close(self, case_id: str, judge: str, ruling: Ruling | None) -> None:
-        query = "UPDATE cases SET judge = ?, ruling = ? WHERE id = ?"
-        self._sql.execute(query, (judge, ruling and json.encode(ruling), case_id))
-
-    def keep_most_suspicious(self, limit: int) -> None:
-        self._sql.execute(
-            """DELETE FROM cases WHERE id IN (SELECT id FROM cases WHERE judge IS NULL
-                                              ORDER BY priority DESC LIMIT -1 OFFSET ?)""",
-            (limit,),
+    def waiting(self) -> int:
+        return int(
+            self._sql.execute("SELECT count(*) FROM cases WHERE judge IS NULL").fetchone()[0]
         )
 
+    def count_failure(self, case_id: str) -> None:
+        self._sql.execute("UPDATE cases SET failures = failures + 1 WHERE id = ?", (case_id,))
 
-class AnswerCache:
-    """Shared by every scan and daemon of one user, so no question is paid for twice."""
+    def close(self, case_id: str, judge: str, ruling: Ruling | None) -> None:
+        is_hostile = ruling is not None and ruling.label == "malicious"
+        query = "UPDATE cases SET judge = ?, ruling = ?, is_hostile = ? WHERE id = ?"
+        self._sql.execute(query, (judge, ruling and json.encode(ruling), is_hostile, case_id))
 
-    def __init__(self, database: Database) -> None:
-        self._database = database
-
-    def __getitem__(self, question_id: str) -> Ruling | None:
-        """None records an unusable answer; a question never asked raises KeyError."""
-        with self._database.transaction():
-            query = "SELECT ruling FROM answers WHERE id = ?"
-            row = self._database.sql.execute(query, (question_id,)).fetchone()
-        if row is None:
-            raise KeyError(question_id)
-        return _decode(row[0]) if row[0] else None
-
-    def __setitem__(self, question_id: str, ruling: Ruling | None) -> None:
-        with self._database.transaction():
-            query = "INSERT OR REPLACE INTO answers VALUES (?, ?)"
-            self._database.sql.execute(query, (question_id, ruling and json.encode(ruling)))
+    def reopen_others(self, judge: str) -> None:
+        """Another judge's rulings stand until this one has seen their cases."""
+        self._sql.execute("UPDATE cases SET judge = NULL WHERE judge != ?", (judge,))

@@ -29,10 +29,13 @@ class Cursor:
         with self._database.transaction():
             self._sql.execute("DELETE FROM cursors WHERE name = ?", (self._name,))
 
-    def counts(self, start: int, end: int) -> dict[int, int]:
+    def counts(self, width: int, start: int, end: int) -> dict[int, int]:
+        """How many events were read from each stretch of this width."""
         with self._database.transaction():
-            query = "SELECT start, count FROM slices WHERE cursor = ? AND start BETWEEN ? AND ?"
-            return dict(self._sql.execute(query, (self._name, start, end)))
+            query = """SELECT start / :width * :width, sum(count) FROM slices
+                       WHERE cursor = :name AND start >= :start AND start < :end GROUP BY 1"""
+            values = {"name": self._name, "width": width, "start": start, "end": end}
+            return dict(self._sql.execute(query, values))
 
     def record_counts(self, counts: Mapping[int, int]) -> None:
         with self._database.transaction():
@@ -41,7 +44,7 @@ class Cursor:
                 ((self._name, start, count) for start, count in counts.items()),
             )
 
-    def forget_counts(self, before: int) -> None:
+    def forget_counts(self, start: int, end: int) -> None:
         with self._database.transaction():
-            query = "DELETE FROM slices WHERE cursor = ? AND start < ?"
-            self._sql.execute(query, (self._name, before))
+            query = "DELETE FROM slices WHERE cursor = ? AND start >= ? AND start < ?"
+            self._sql.execute(query, (self._name, start, end))

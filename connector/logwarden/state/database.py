@@ -10,6 +10,8 @@ from logwarden.errors import StateError
 
 FORMAT_VERSION = 1
 
+NOW = "CAST(strftime('%s') AS INTEGER)"
+
 _SCHEMA = Path(__file__).with_name("schema.sql")
 
 
@@ -29,14 +31,23 @@ class Database:
             )
             self._prepare()
 
+    def verify(self) -> None:
+        """Finds damage before anything is written on top of it."""
+        with self._explained():
+            (result,) = self.sql.execute("PRAGMA quick_check(1)").fetchone()
+            if result != "ok":
+                raise sqlite3.DatabaseError(" ".join(result.split()))
+
     def _prepare(self) -> None:
         (version,) = self.sql.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
             raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
-        self.sql.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000;"
-            f"BEGIN IMMEDIATE; {_SCHEMA.read_text()} PRAGMA user_version = {FORMAT_VERSION}; COMMIT"
-        )
+        self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
+        if version == 0:
+            self.sql.executescript(
+                f"""PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {_SCHEMA.read_text()}
+                    PRAGMA user_version = {FORMAT_VERSION}; COMMIT"""
+            )
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -53,4 +64,6 @@ class Database:
         try:
             yield
         except sqlite3.Error as error:
-            raise StateError(f"Cannot use {self._name}: {error}.") from error
+            is_damaged = type(error) is sqlite3.DatabaseError
+            advice = " It is damaged, and was left as it is. Move it away to rebuild it."
+            raise StateError(f"Cannot use {self._name}: {error}.{advice * is_damaged}") from error

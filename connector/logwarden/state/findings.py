@@ -6,8 +6,9 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from logwarden.records import Finding
-from logwarden.state.database import Database
+from logwarden.state.database import NOW, Database
 
+_COLUMNS = ", ".join(Finding.__struct_fields__)
 _IN_SPAN = "detector = ? AND entity = ? AND time BETWEEN ? AND ?"
 _FIRED = f"{_IN_SPAN} AND fired_at IS NOT NULL"
 _TOUCH = """ON CONFLICT DO UPDATE
@@ -43,7 +44,7 @@ class FindingStore:
     def add(self, findings: list[Finding]) -> None:
         slots = ", ".join("?" * len(Finding.__struct_fields__))
         self._sql.executemany(
-            f"""INSERT INTO findings VALUES ({slots})
+            f"""INSERT INTO findings VALUES ({slots}, {NOW})
                 ON CONFLICT DO UPDATE SET fired_at = excluded.fired_at
                 WHERE fired_at IS NULL AND excluded.fired_at IS NOT NULL""",
             map(astuple, findings),
@@ -65,7 +66,7 @@ class FindingStore:
         self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
 
     def within(self, span: Span) -> Iterator[Finding]:
-        query = f"SELECT * FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref, value"
+        query = f"SELECT {_COLUMNS} FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref, value"
         return (Finding(*row) for row in self._sql.execute(query, span))
 
     def fire(self, span: Span, at: int) -> None:
@@ -100,7 +101,7 @@ class FindingStore:
 
     def best_evidence(self, span: Span, steps: int, limit: int) -> list[Finding]:
         """The strongest and earliest findings of each step of the detector."""
-        query = f"""SELECT * FROM findings WHERE {_FIRED} AND step = ?
+        query = f"""SELECT {_COLUMNS} FROM findings WHERE {_FIRED} AND step = ?
                     ORDER BY score DESC, time, text LIMIT ?"""
         each = max(1, limit // steps)
         return [
@@ -122,5 +123,5 @@ class FindingStore:
         self._sql.execute("CREATE INDEX IF NOT EXISTS findings_by_event ON findings (ref)")
 
     def of_event(self, ref: str) -> list[Finding]:
-        rows = self._sql.execute("SELECT * FROM findings WHERE ref = ?", (ref,))
+        rows = self._sql.execute(f"SELECT {_COLUMNS} FROM findings WHERE ref = ?", (ref,))
         return [Finding(*row) for row in rows]

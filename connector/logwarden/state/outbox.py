@@ -26,6 +26,9 @@ class Outbox:
         query = "SELECT * FROM outbox WHERE sequence > ? ORDER BY sequence LIMIT ?"
         return list(map(Entry._make, self._sql.execute(query, (sequence, limit))))
 
+    def size(self) -> int:
+        return int(self._sql.execute("SELECT count(*) FROM outbox").fetchone()[0])
+
     def acknowledge(self, entry: Entry) -> None:
         deleted = self._sql.execute("DELETE FROM outbox WHERE sequence = ?", (entry.sequence,))
         if not deleted.rowcount:

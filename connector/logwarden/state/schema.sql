@@ -1,8 +1,11 @@
+-- `stored` is when a row was written, in seconds. It decides only when the row is forgotten.
+
 -- Keyed by the event itself, so reading an event twice changes nothing.
 CREATE TABLE IF NOT EXISTS findings (
     detector TEXT, entity TEXT, time INTEGER, ref TEXT,
     text TEXT, ip TEXT, host TEXT, user TEXT, inside INTEGER, weight INTEGER,
     fired_at INTEGER, step INTEGER, value TEXT, score REAL, reason TEXT, case_id TEXT,
+    stored INTEGER,
     PRIMARY KEY (detector, entity, time, ref, step, value)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS findings_by_case ON findings (case_id) WHERE case_id IS NOT NULL;
@@ -14,9 +17,10 @@ CREATE TABLE IF NOT EXISTS touched (
 ) WITHOUT ROWID;
 
 CREATE TABLE IF NOT EXISTS alerts (
-    id TEXT PRIMARY KEY, incident_id TEXT, raised INTEGER, record BLOB
+    id TEXT PRIMARY KEY, incident_id TEXT, raised INTEGER, is_grave INTEGER, record BLOB, stored INTEGER
 );
 CREATE INDEX IF NOT EXISTS alerts_by_incident ON alerts (incident_id, raised, id);
+CREATE INDEX IF NOT EXISTS grave_alerts ON alerts (incident_id) WHERE is_grave;
 
 -- What an alert can share with another: an address, a host or an account.
 CREATE TABLE IF NOT EXISTS links (
@@ -34,12 +38,17 @@ CREATE TABLE IF NOT EXISTS templates (
 
 -- The LLM's queue. `judge` names the model and prompt that gave the ruling.
 CREATE TABLE IF NOT EXISTS cases (
-    id TEXT PRIMARY KEY, priority REAL, sample TEXT, shape_id TEXT, judge TEXT, ruling BLOB
+    id TEXT PRIMARY KEY, priority REAL, template_id TEXT, signature TEXT, shape_id TEXT,
+    sample BLOB, failures INTEGER DEFAULT 0, judge TEXT, ruling BLOB, is_hostile INTEGER
 );
-CREATE INDEX IF NOT EXISTS cases_by_priority ON cases (priority DESC);
+CREATE INDEX IF NOT EXISTS waiting_cases ON cases (failures / 2, priority DESC) WHERE judge IS NULL;
+CREATE INDEX IF NOT EXISTS hostile_cases ON cases (id) WHERE is_hostile;
 
 -- The LLM's answers, by model digest, prompt version and question.
-CREATE TABLE IF NOT EXISTS answers (id TEXT PRIMARY KEY, ruling BLOB);
+CREATE TABLE IF NOT EXISTS answers (id TEXT PRIMARY KEY, answer BLOB);
+
+-- A summary is shown only while its incident has the number of alerts that it was written for.
+CREATE TABLE IF NOT EXISTS summaries (incident_id TEXT PRIMARY KEY, alerts INTEGER, text TEXT);
 
 -- How many events have been read from each slice of time.
 CREATE TABLE IF NOT EXISTS slices (
@@ -55,7 +64,7 @@ CREATE TABLE IF NOT EXISTS outbox (
 );
 
 CREATE TABLE IF NOT EXISTS habits (
-    signal TEXT, owner TEXT, value TEXT, first_seen INTEGER, last_seen INTEGER, first_ref TEXT,
+    signal TEXT, owner TEXT, value TEXT, first_seen INTEGER, first_ref TEXT, stored INTEGER,
     PRIMARY KEY (signal, owner, value)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS habits_by_age ON habits (signal, owner, first_seen);

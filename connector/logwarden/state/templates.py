@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import astuple
 
-from logwarden.records import Template
+from logwarden.records import MAX_TEMPLATES, Template
 from logwarden.state.database import Database
 
 
@@ -17,7 +17,8 @@ class TemplateStore:
         return next((Template(*row) for row in rows), None)
 
     def all(self) -> list[Template]:
-        return [Template(*row) for row in self._sql.execute("SELECT * FROM templates")]
+        query = "SELECT * FROM templates ORDER BY rowid DESC LIMIT ?"
+        return [Template(*row) for row in self._sql.execute(query, (MAX_TEMPLATES,))][::-1]
 
     def put(self, templates: Iterable[Template]) -> None:
         self._sql.executemany(
@@ -26,11 +27,4 @@ class TemplateStore:
                first_seen = min(first_seen, excluded.first_seen),
                last_seen = max(last_seen, excluded.last_seen)""",
             map(astuple, templates),
-        )
-
-    def keep_latest(self, limit: int) -> None:
-        self._sql.execute(
-            """DELETE FROM templates WHERE id IN
-               (SELECT id FROM templates ORDER BY last_seen DESC LIMIT -1 OFFSET ?)""",
-            (limit,),
         )

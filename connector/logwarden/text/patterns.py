@@ -16,6 +16,8 @@ def _options() -> re2.Options:
 
 
 class PatternSet:
+    """For a few simple patterns, as one automaton."""
+
     def __init__(self, patterns: Iterable[str]) -> None:
         self._set = re2.Set.SearchSet(_options())
         for pattern in patterns:
@@ -25,3 +27,19 @@ class PatternSet:
     def matches(self, text: str) -> list[int]:
         """The positions of the patterns that occur in the text, in no particular order."""
         return self._set.Match(text) or []
+
+
+class PatternFilter:
+    """For many patterns with wildcards, whose combined automaton would be too large to keep.
+
+    It looks for their literal parts first, and runs only the patterns that those allow.
+    """
+
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._filter = re2.Filter()
+        for pattern in patterns:
+            self._filter.Add(pattern, _options())
+        self._filter.Compile()
+
+    def matches(self, text: str) -> list[int]:
+        return self._filter.Match(text) or []

@@ -14,20 +14,21 @@ _NAME = (
 )
 _VALUE = r"""(?:"[^"]+"|'[^']+'|[^\s&"',;]+)"""
 
-# In each pattern the first group is kept, and the rest of the match is the secret.
+# In each pattern the groups are kept, and what follows the first is the secret.
 _SECRETS = [
     rf"""(?i)({_NAME}(?:=|%3d|\\?"\s*:\s*\\?|'\s*:\s*)){_VALUE}""",  # token=x, "token": "x"
     rf"(?i)((?:password|secret|token|api[_-]?key): +){_VALUE}",
     rf"([?&;]pwd?=){_VALUE}",  # lower case only: sudo logs its folder as PWD=
     rf"(?i)(\s--?(?:password|passwd|secret|token|api-?key)\s+){_VALUE}",
     rf"(?i)(\s/(?:p|pass|password|rp):){_VALUE}",
-    rf"(\b(?:mysql\w*|mariadb\S*)\s(?:[^|;]*?\s)?-p){_VALUE}",
-    rf"(\b(?:sshpass|useradd|usermod|docker\s+login|(?i:psexec\S*))\s(?:[^|;]*?\s)?-p\s*){_VALUE}",
-    r"""(\bcurl\s(?:[^|;]*?\s)?(?:-u|--user)\s*["']?[^\s:]+:)[^\s"']+""",
+    rf"(\b(?:mysql\w*|mariadb\S*)\s(?:[^|;]*?\s)??-p){_VALUE}",
+    rf"(\b(?:sshpass|useradd|usermod|docker\s+login|(?i:psexec\S*))\s(?:[^|;]*?\s)??-p\s*){_VALUE}",
+    r"""(\bcurl\s(?:[^|;]*?\s)??(?:-u|--user)\s*["']?[^\s:]+:)[^\s"']+""",
     r"""(?i)(\bnet1?(?:\.exe)?"?\s+user\s+[^\s/]+\s+)[^\s/]\S*""",
     rf"(?i)(\b(?:identified\s+by|with\s+password|convertto-securestring)\s+){_VALUE}",
     r"(?i)(\b(?:bearer|authorization:\s*(?:basic|apikey|token))\s+)[\w+/=.~-]{8,}",
-    r"(://[^\s/:@]*:)[^\s/@]+@",
+    r"(\becho\s)[^|]+(\|\s*(?:(?:sudo\s+)?(?:ch)?passwd|sudo\s+-S)\b)",
+    r"(://[^\s/:@]*:)[^\s/@]+(@)",
     r"()\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",  # JSON web token
     r"()\b(?:A[KS]IA[0-9A-Z]{16}|gh[pousr]_\w{30,}|xox[abprs]-[\w-]{10,}|[sr]k_live_\w{16,})",
     r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).+",
@@ -45,7 +46,8 @@ def redact(text: str) -> str:
 
 
 def _blank(found: Any) -> str:
-    return f"{found[1]}{MARK}{'@' if found[0].endswith('@') else ''}"
+    before, *after = found.groups()
+    return "".join([before, MARK, *after])
 
 
 def redact_field(name: str, value: object) -> object:

@@ -19,7 +19,7 @@ from logwarden.records import (
 )
 from logwarden.state.findings import Span, Tally
 from logwarden.text.display import counted, listed
-from logwarden.triage.decisions import is_overruled, verdict_of
+from logwarden.triage.decisions import needs_review, verdict_of
 
 MAX_EVIDENCE = 6
 MAX_NAMES = 20
@@ -75,7 +75,11 @@ def build_alert(
         hosts=_names(tally.host for tally in named),
         users=_names(tally.user for tally in named),
         inside=bool(named[0].inside),
-        needs_review=is_overruled(strongest.score, ruling),
+        needs_review=needs_review(strongest.score, ruling),
+        ruling=ruling,
+        earlier_verdict=None
+        if verdict.by in ("sigma", "lightgbm")
+        else verdict_of(strongest.score, None),
     )
 
 
@@ -92,6 +96,9 @@ def cleared(alert: Alert, ruling: Ruling | None) -> Alert:
     return replace(
         alert,
         severity=Severity.LOW,
+        needs_review=True,
+        ruling=ruling,
+        earlier_verdict=alert.verdict,
         verdict=Verdict("benign", min(alert.verdict.score, 1 - alert.verdict.score), by),
         explanation=f"Cleared by {by}. It was raised because: {alert.explanation}",
     )

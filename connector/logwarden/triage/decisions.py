@@ -3,7 +3,7 @@
 from logwarden.detect.classifier.evidence import CATEGORIES
 from logwarden.detect.classifier.scoring import MALICIOUS, SUSPICIOUS, Assessment, label_of
 from logwarden.detect.findings import finding_of
-from logwarden.records import Detector, Event, Finding, Ruling, Severity, Verdict
+from logwarden.records import Detector, Event, Finding, Label, Ruling, Severity, Verdict
 
 UNCATEGORIZED = Detector(
     id="llm-judgement",
@@ -17,21 +17,27 @@ SCORING_DETECTORS = {detector.id: detector for detector in (*CATEGORIES.values()
 
 def threshold(ruling: Ruling | None) -> float:
     """The score from which an event of the judged kind is evidence for an alert."""
-    if ruling is None or ruling.label == "suspicious":
-        return SUSPICIOUS
-    return 0 if ruling.label == "malicious" else MALICIOUS
+    if ruling and ruling.label == "malicious":
+        return 0
+    return (
+        MALICIOUS if ruling and ruling.label == "benign" and not ruling.is_uncertain else SUSPICIOUS
+    )
 
 
-def is_overruled(score: float, ruling: Ruling | None) -> bool:
-    return ruling is not None and ruling.label == "benign" and score >= MALICIOUS
+def needs_review(score: float, ruling: Ruling | None) -> bool:
+    """The LLM is unsure, or it and LightGBM disagree."""
+    if ruling is None:
+        return False
+    return ruling.is_uncertain or (ruling.label == "benign") == (score >= SUSPICIOUS)
 
 
 def verdict_of(score: float, ruling: Ruling | None) -> Verdict:
-    if ruling is None or ruling.label == "suspicious" or is_overruled(score, ruling):
-        return Verdict(label_of(score), score, "lightgbm")
-    if ruling.label == "malicious":
-        return Verdict("malicious", max(score, SUSPICIOUS), ruling.by)
-    return Verdict("benign", min(score, 1 - score), ruling.by)
+    if ruling and ruling.label == "malicious" and not (ruling.is_uncertain and score >= SUSPICIOUS):
+        label: Label = "suspicious" if ruling.is_uncertain else "malicious"
+        return Verdict(label, max(score, ruling.probability or 0, SUSPICIOUS), ruling.by)
+    if ruling and ruling.label == "benign" and not ruling.is_uncertain and score < MALICIOUS:
+        return Verdict("benign", min(score, 1 - (ruling.probability or score)), ruling.by)
+    return Verdict(label_of(score), score, "lightgbm")
 
 
 def scored_finding(
@@ -40,8 +46,10 @@ def scored_finding(
     detector = CATEGORIES[assessment.category] if assessment.category else UNCATEGORIZED
     finding = finding_of(event, detector.id)
     finding.score = assessment.score
+    if assessment.score >= SUSPICIOUS and assessment.addresses_a_model:
+        finding.score = max(assessment.score, MALICIOUS)  # such text must never get itself cleared
     finding.reason = assessment.explanation()
     finding.case_id = case_id
-    if assessment.score >= threshold(ruling):
+    if finding.score >= threshold(ruling):
         finding.fired_at = event.time
     return finding

@@ -49,7 +49,7 @@ class Exemption(Section):
             (not self.ip or (bool(finding.ip) and ip_address(finding.ip) in self.ip))
             and (not self.host or fnmatchcase(finding.host.lower(), self.host.lower()))
             and (not self.user or fnmatchcase(finding.user.lower(), self.user.lower()))
-            and (not self.template or fits_template(event.shape, self.template))
+            and (not self.template or fits_template(event, self.template))
         )
 
 
@@ -81,7 +81,7 @@ class ExceptionFilter:
             for exception, scope in active:
                 in_scope = scope is None or finding.detector in scope
                 if in_scope and exception.covers(finding, by_ref[finding.ref]):
-                    finding.detector, finding.entity = exception.id, ""
+                    finding.detector, finding.entity = exception.id, finding.detector
                     finding.fired_at = finding.case_id = None
                     finding.text, finding.step = "", 0
                     break

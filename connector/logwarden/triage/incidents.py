@@ -76,5 +76,6 @@ def build_incident(incident_id: str, store: AlertStore) -> Incident:
         severity=severity,
         risk=min(100, round(severity * worst.verdict.score) + len(stages)) if standing else 0,
         alerts=alerts,
+        summary=store.summary(incident_id, len(alerts)),
         former_ids=store.former_ids(incident_id),
     )

@@ -20,6 +20,8 @@ class Policy:
         self.rule_set = rule_set = load_rules([bundled.RULES, *settings.rules])
         self.sigma = SigmaEngine(rule_set)
         self.alerting = SCORING_DETECTORS | {each.id: each for each in rule_set.alerting()}
+        named = {each for detector in self.alerting.values() for each in detector.techniques}
+        self.techniques = named | {each.partition(".")[0] for each in named}
         self.exceptions = load_exceptions(settings.exceptions)
         self._filter = ExceptionFilter(self.exceptions, self.alerting.values(), rule_set)
         for problem in rule_set.problems:

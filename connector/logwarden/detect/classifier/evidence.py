@@ -8,7 +8,7 @@ import yaml
 
 from logwarden.records import Detector, Severity
 from logwarden.text.layers import layers
-from logwarden.text.patterns import PatternSet
+from logwarden.text.patterns import PatternFilter
 
 Context = Literal["web", "command", "text"]
 """Where a value was found. `UNION SELECT` is an attack in a URL, and routine in a database log."""
@@ -47,7 +47,8 @@ def _load() -> tuple[dict[str, Detector], list[Indicator]]:
                     strength=strength,
                     says=entry["says"],
                     # Line breaks in a pattern are only layout.
-                    pattern="(?is)" + entry["pattern"].replace("\n", ""),
+                    pattern="(?is)"
+                    + entry["pattern"].replace("\n", "").replace(" ", about.get("space", " ")),
                     contexts=entry.get("in", about["in"]),
                 )
                 for strength in STRENGTHS
@@ -62,7 +63,7 @@ CATEGORIES, INDICATORS = _load()
 class EvidenceFinder:
     def __init__(self, context: Context) -> None:
         self._indicators = [each for each in INDICATORS if context in each.contexts]
-        self._patterns = PatternSet(each.pattern for each in self._indicators)
+        self._patterns = PatternFilter(each.pattern for each in self._indicators)
 
     def find(self, value: str) -> tuple[str, ...]:
         """The names of the indicators in the value, or in anything that it decodes to."""

@@ -42,6 +42,12 @@ class Assessment(Struct, frozen=True):
     reasons: tuple[tuple[Indicator, float], ...] = ()
     """The evidence with its contribution to the log-odds, the largest first."""
     field: str = ""
+    value: str = ""
+    """What the evidence was found in."""
+
+    @property
+    def addresses_a_model(self) -> bool:
+        return any(indicator.category == "prompt_injection" for indicator, _ in self.reasons)
 
     @property
     def category(self) -> str | None:
@@ -80,7 +86,8 @@ class Classifier:
         return max(map(self._values["web"].__getitem__, url_parts(url)), key=_score)
 
     def _assess_value(self, context: Context, value: str) -> Assessment:
-        return self._weigh(context, self._finders[context].find(value))
+        assessment = self._weigh(context, self._finders[context].find(value))
+        return replace(assessment, value=value[:2000]) if assessment.reasons else assessment
 
     def _weigh_evidence(self, context: Context, evidence: tuple[str, ...]) -> Assessment:
         counts = features(context, evidence)

@@ -8,14 +8,14 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from ipaddress import ip_address, ip_network
 
 from logwarden.detect.sigma.conditions import WHOLE_TEXT, Atom, Condition, atoms_of
 from logwarden.detect.sigma.field_names import ecs_names, value_of
 from logwarden.memo import Memo
 from logwarden.records import Event, Fields
-from logwarden.text.patterns import PatternSet
+from logwarden.text.patterns import PatternFilter
 
 Hits = frozenset[int]
 
@@ -93,12 +93,16 @@ class _Column:
     def __init__(self, atoms: dict[Atom, int]) -> None:
         self._patterns = [(a.arguments[0], n) for a, n in atoms.items() if a.test == "regex"]
         self._others = [(a, n) for a, n in atoms.items() if a.test != "regex"]
-        self._set: PatternSet | None = None
+
+    @cached_property
+    def _filter(self) -> PatternFilter:
+        return PatternFilter(pattern for pattern, _ in self._patterns)
 
     def hits(self, value: str) -> list[int]:
-        self._set = self._set or PatternSet(pattern for pattern, _ in self._patterns)
-        found = [self._patterns[position][1] for position in self._set.matches(value)]
-        return found + [number for atom, number in self._others if _holds(atom, value)]
+        found = [number for atom, number in self._others if _holds(atom, value)]
+        if self._patterns:
+            found += [self._patterns[position][1] for position in self._filter.matches(value)]
+        return found
 
 
 def _holds(atom: Atom, value: str) -> bool:

@@ -1,0 +1,1 @@
+"""The daemon, and what an operator needs around it."""

@@ -1,0 +1,40 @@
+"""Rules and exceptions are read again when their files change. A bad edit changes nothing."""
+
+import logging
+from pathlib import Path
+
+from logwarden.detect.sigma.loading import rule_files
+from logwarden.errors import LogwardenError, RuleError
+from logwarden.pipeline import Pipeline
+from logwarden.settings import Settings
+from logwarden.triage.policy import Policy
+
+log = logging.getLogger(__name__)
+
+
+class Reloader:
+    def __init__(self, pipeline: Pipeline, settings: Settings) -> None:
+        self._pipeline = pipeline
+        self._settings = settings
+        self._seen = self._versions()
+
+    def check(self) -> None:
+        versions = self._versions()
+        if versions == self._seen:
+            return
+        self._seen = versions
+        try:
+            policy = Policy(self._settings)
+            if set(policy.rule_set.problems) - set(self._pipeline.policy.rule_set.problems):
+                raise RuleError("A rule that was edited or added cannot run.")
+        except (LogwardenError, OSError) as error:
+            log.error("The earlier rules and exceptions stay in force. %s", error)
+            return
+        self._pipeline.settle()  # what the earlier rules found is theirs to finish
+        self._pipeline.policy = policy
+        log.info("Reloaded the rules and exceptions.")
+
+    def _versions(self) -> dict[Path, int]:
+        paths = [path for folder in self._settings.rules for path in rule_files(folder)]
+        paths += filter(None, [self._settings.exceptions])
+        return {path: path.stat().st_mtime_ns for path in paths if path.exists()}

@@ -1,0 +1,165 @@
+"""Checks everything that logwarden depends on, and says how to fix what is wrong."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from logwarden.cluster.client import Cluster, RefusedError
+from logwarden.cluster.dialects import ELASTICSEARCH
+from logwarden.cluster.search import NoIndexError, Search
+from logwarden.connection import Connection
+from logwarden.errors import LlmError, LogwardenError
+from logwarden.llm.panel import Panel
+from logwarden.llm.qualification import stored_qualification
+from logwarden.normalize.clock import END_OF_TIME, now
+from logwarden.records import DAY, MINUTE
+from logwarden.settings import Settings
+from logwarden.sources.indices import by_arrival, sources_in
+from logwarden.state.answers import Answers
+from logwarden.text.display import counted
+from logwarden.triage.policy import Policy
+
+MAX_SKEW_SECONDS = 30
+
+OUTPUT_PRIVILEGES = ["read", "write", "create_index", "view_index_metadata", "maintenance"]
+
+_TELLING_FIELDS = "@timestamp,message,event.original,full_log,url.*,process.*,winlog.event_id"
+_ADD_INGEST_TIME = (
+    "Late events are still found, by comparing counts, but up to an hour later. To add an ingest "
+    'time, create a pipeline with {"set": {"field": "event.ingested", "value": '
+    '"{{_ingest.timestamp}}"}} and name it in the indices\' index.final_pipeline setting.'
+)
+
+
+Result = Literal["ok", "warning", "failed"]
+
+
+class Check(NamedTuple):
+    result: Result
+    subject: str
+    text: str
+
+
+def examine(settings: Settings) -> Iterator[Check]:
+    yield from _guarded("rules", _rules(settings))
+    yield from _guarded("cluster", _cluster(settings))
+    yield from _guarded("llm", _llm(settings))
+
+
+def _guarded(subject: str, checks: Iterator[Check]) -> Iterator[Check]:
+    try:
+        yield from checks
+    except (LogwardenError, OSError) as error:
+        yield Check("failed", subject, str(error))
+
+
+def _rules(settings: Settings) -> Iterator[Check]:
+    policy = Policy(settings)
+    if problems := policy.rule_set.problems:
+        yield Check("warning", "rules", f"{len(problems)} cannot run. See `logwarden rules check`.")
+    yield Check(
+        "ok", "rules", f"{len(policy.alerting)} detectors, {len(policy.exceptions)} exceptions"
+    )
+
+
+def _cluster(settings: Settings) -> Iterator[Check]:
+    connection = Connection(settings)
+    cluster = connection.cluster
+    yield _version(cluster)
+    access = settings.elasticsearch
+    is_local = access.url.host in ("localhost", "127.0.0.1", "[::1]")
+    if cluster.url.startswith("http:") and not is_local:
+        yield Check("warning", "tls", "Logs and credentials travel unencrypted. Use an https url.")
+    yield from _privileges(cluster, settings)
+    yield from _guarded("outputs", _outputs(connection, settings))
+    sources = [
+        check
+        for source in sources_in(settings.index)
+        for check in _guarded(source, _source(cluster, settings, source))
+    ]
+    yield from sources or [
+        Check("failed", "sources", f"No index matches {settings.index}. Set `index`.")
+    ]
+
+
+def _version(cluster: Cluster) -> Check:
+    version = cluster.info["version"]
+    is_elastic = cluster.dialect is ELASTICSEARCH
+    name = f"{'Elasticsearch' if is_elastic else 'OpenSearch'} {version['number']} at {cluster.url}"
+    if int(version["number"].split(".")[0]) < (8 if is_elastic else 2):
+        return Check("failed", "cluster", f"{name}. Upgrade to Elasticsearch 8 or OpenSearch 2.19.")
+    return Check("ok", "cluster", name)
+
+
+def _privileges(cluster: Cluster, settings: Settings) -> Iterator[Check]:
+    """Reading is proved by the checks of the sources. Only Elasticsearch can be asked the rest."""
+    if cluster.dialect is not ELASTICSEARCH:
+        return
+    outputs = f"{settings.index_prefix}-*"
+    wanted = {"index": [{"names": [outputs], "privileges": OUTPUT_PRIVILEGES}]}
+    try:
+        granted = cluster.request("POST", "/_security/user/_has_privileges", wanted)["index"]
+    except RefusedError:
+        yield Check("warning", "privileges", "Cannot be checked. Is the cluster's security off?")
+        return
+    if missing := [name for name, is_held in granted[outputs].items() if not is_held]:
+        advice = "See deploy/role.json."
+        yield Check("failed", "privileges", f"{outputs} lacks {', '.join(missing)}. {advice}")
+
+
+def _outputs(connection: Connection, settings: Settings) -> Iterator[Check]:
+    connection.output.check_writable()
+    yield Check("ok", "outputs", f"{settings.index_prefix}-* can be written")
+    connection.open_state()
+    yield Check("ok", "state", str(connection.state_path))
+
+
+def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check]:
+    with_ingest_time, without = by_arrival(cluster, settings, source)
+    try:
+        stamped, unstamped = (
+            each.count(now() - DAY, END_OF_TIME) for each in (with_ingest_time, without)
+        )
+    except NoIndexError:
+        return
+    fields = cluster.request("GET", f"/{source}/_field_caps", fields=_TELLING_FIELDS)["fields"]
+    if not {"date", "date_nanos"} & fields.get("@timestamp", {}).keys():
+        yield Check("failed", source, "It has no @timestamp of type date. Map the field as one.")
+        return
+    result: Result = "ok" if stamped + unstamped else "warning"
+    yield Check(result, source, f"{counted(stamped + unstamped, 'event')} in the last day")
+    if unstamped:
+        yield Check("warning", source, f"{unstamped:,} have no event.ingested. {_ADD_INGEST_TIME}")
+    if not fields.keys() - {"@timestamp"}:
+        yield Check("warning", source, "It has no message or known ECS field. Add a field map.")
+    if ahead := Search(cluster, source).count(now() + 10 * MINUTE, END_OF_TIME):
+        advice = "Check the senders' clocks and time zones."
+        yield Check("warning", source, f"{counted(ahead, 'event')} dated in the future. {advice}")
+    # An empty date range that ends "now" comes back with the cluster's own idea of it.
+    probe = {"date_range": {"field": "@timestamp", "ranges": [{"to": "now"}]}}
+    body = {"size": 0, "query": {"match_none": {}}, "aggs": {"clock": probe}}
+    (bucket,) = cluster.request("POST", f"/{source}/_search", body)["aggregations"]["clock"][
+        "buckets"
+    ]
+    if (skew := abs(bucket["to"] - now()) / 1000) > MAX_SKEW_SECONDS:
+        yield Check(
+            "warning", "clock", f"The cluster's differs from ours by {skew:.0f} s. Run NTP."
+        )
+
+
+def _llm(settings: Settings) -> Iterator[Check]:
+    if not settings.ollama.enabled:
+        yield Check("ok", "llm", "turned off")
+        return
+    for analyst in Panel(settings, ()).analysts:
+        try:
+            analyst.identify()
+        except LlmError as error:
+            yield Check("warning", "llm", f"{error}, so LightGBM decides.")
+            continue
+        result = stored_qualification(analyst, Answers(settings.state_dir))
+        if result is None:
+            yield Check("warning", "llm", f"{analyst.model} is untested. Run `logwarden qualify`.")
+        elif result.has_passed:
+            yield Check("ok", "llm", f"{analyst.model} {result}")
+        else:
+            yield Check("warning", "llm", f"{analyst.model} {result}. Choose another model.")

@@ -1,0 +1,115 @@
+"""One model, asked about one event or one incident."""
+
+import time
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from msgspec.structs import asdict
+from pydantic import BaseModel, ValidationError
+
+from logwarden.llm import answers
+from logwarden.llm.grounding import is_grounded
+from logwarden.llm.ollama import Ollama, OutOfTimeError, Reply
+from logwarden.llm.prompts import Prompt, Prompts
+from logwarden.llm.samples import Sample
+from logwarden.records import Alert, Ruling, stable_id
+from logwarden.settings import Settings
+from logwarden.text.display import shorten
+from logwarden.text.secrets import redact
+from logwarden.triage.alerts import title_of
+
+UNCERTAIN_BITS = 0.9
+MAX_SUMMARIZED = 20
+
+
+class _Summary(BaseModel):
+    summary: str
+
+
+class Analyst:
+    def __init__(self, model: str, settings: Settings, techniques: Collection[str]) -> None:
+        self.model = model
+        self._ollama = Ollama(settings.ollama, model)
+        self._prompts = Prompts(settings)
+        self.identity = ""
+        self._techniques = techniques
+        self.deadline = float("inf")
+        self.calls = 0
+
+    def identify(self) -> None:
+        """Other weights, or another prompt, make another analyst."""
+        self.identity = stable_id(self._ollama.digest(), self._prompts.version, answers.SCHEMA)
+
+    def judge(
+        self,
+        sample: Sample,
+        notes: Collection[str] = (),
+        examples: Collection[dict[str, str]] = (),
+        is_retry: bool = False,
+    ) -> Ruling | None:
+        """None, if the answer was unreadable or cut off."""
+        context = {
+            name: value for name, value in asdict(sample).items() if value and name != "text"
+        }
+        full = {
+            "event": sample.text,
+            "context": context,
+            "notes": [*notes],
+            "examples": [*examples],
+            "is_retry": is_retry,
+        }
+        bare = full | {"context": {}, "examples": []}
+        cut = bare | {"notes": [], "event": shorten(sample.text, 200)}
+        prompt, shown = self._prompts.first_that_fits("judge", [full, bare, cut])
+        reply = self._chat(prompt, answers.SCHEMA)
+        answer = answers.read_answer(reply)
+        if answer is None:
+            return None
+
+        # Not the neighbours or the examples: their values are other events'.
+        evidence = [sample.text, sample.flagged_value, *sample.fields.values(), *notes]
+        holds = partial(is_grounded, evidence=evidence, techniques=self._techniques)
+        is_founded = holds(answer.explanation, answer.indicators)
+        advice = {"Otherwise:": answer.other_reading, "Next:": answer.next_step}
+        parts = [
+            f"{heading} {text}" for heading, text in advice.items() if text and holds(text, [])
+        ]
+        prose = " ".join([answer.explanation, *parts]).strip() if is_founded else ""
+        probabilities = answers.label_probabilities(reply)
+        entropy = answers.entropy(probabilities)
+        saw_all = not shown["event"].endswith("…")
+        return Ruling(
+            # An accusation that rests on invented facts raises nothing.
+            label="suspicious" if answer.label == "malicious" and not is_founded else answer.label,
+            explanation=shorten(redact(prose), 700),
+            by=f"llm:{self.model}",
+            sample_id=stable_id(sample.text),
+            category=answer.category if answer.category in answers.CATEGORY_NAMES else "other",
+            probability=probabilities.get(answer.label),
+            entropy=entropy,
+            is_uncertain=(entropy or 0) > UNCERTAIN_BITS
+            or (answer.label == "benign" and not saw_all),
+        )
+
+    def summarize(self, alerts: list[Alert]) -> str:
+        """Empty, if the answer was unusable. The model is shown titles, and no log text."""
+        gravest = sorted(alerts, key=lambda alert: -alert.risk)
+        candidates = [
+            {"alerts": [title_of(alert) for alert in alerts if alert in gravest[:limit]]}
+            for limit in (MAX_SUMMARIZED, 5, 1)
+        ]
+        prompt, shown = self._prompts.first_that_fits("summary", candidates)
+        reply = self._chat(prompt, _Summary.model_json_schema())
+        try:
+            summary = _Summary.model_validate_json(reply.text).summary.strip()
+        except ValidationError:
+            return ""
+        is_usable = is_grounded(summary, [], shown["alerts"], self._techniques)
+        return shorten(summary, 1000) if is_usable else ""
+
+    def _chat(self, prompt: Prompt, schema: dict[str, Any]) -> Reply:
+        if (seconds := self.deadline - time.monotonic()) <= 0:
+            raise OutOfTimeError
+        self.calls += 1
+        return self._ollama.chat(*prompt, schema, seconds)

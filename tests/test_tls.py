@@ -1,0 +1,94 @@
+"""Credentials and trust reach every request, through a TLS proxy in front of the real cluster."""
+
+import hashlib
+import ssl
+from base64 import b64encode
+from contextlib import ExitStack
+
+import pytest
+import trustme
+
+from tests.logs import guesses
+from tests.proxy import Proxy
+from tests.test_backfill import DAY
+
+SECRET = "c2VjcmV0a2V5"
+
+
+@pytest.fixture
+def secured(rig, cluster_url, monkeypatch, tmp_path):
+    authority = trustme.CA()
+    certificate = authority.issue_cert("127.0.0.1", "cluster.localhost")
+    authority.cert_pem.write_to_path(tmp_path / "ca.pem")
+    authority.issue_cert("logwarden").private_key_and_cert_chain_pem.write_to_path("client.pem")
+    (tmp_path / "secret").write_text(SECRET + "\n")
+    rig.ingest(guesses(5))
+
+    def start(needs_client_certificate=False, **settings):
+        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        certificate.configure_cert(tls)
+        if needs_client_certificate:
+            authority.configure_trust(tls)
+            tls.verify_mode = ssl.CERT_REQUIRED
+        proxy = stack.enter_context(Proxy(cluster_url, tls).running())
+        der = ssl.PEM_cert_to_DER_cert(certificate.cert_chain_pems[0].bytes().decode())
+        known = {
+            "fingerprint": hashlib.sha256(der).hexdigest(),
+            # A Cloud ID names the host <cluster>.<domain>, and this one is 127.0.0.1.
+            "cloud_id": "test:" + b64encode(f"0.0.1:{proxy.server_port}$127$k".encode()).decode(),
+        }
+        for name, value in ({"url": proxy.url} | settings).items():
+            monkeypatch.setenv(f"LOGWARDEN_ELASTICSEARCH__{name.upper()}", value.format(**known))
+        return proxy
+
+    with ExitStack() as stack:
+        yield start
+
+
+BASIC = "Basic " + b64encode(f"lw:{SECRET}".encode()).decode()
+
+
+@pytest.mark.parametrize(
+    ("settings", "authorization"),
+    [
+        ({"ca_file": "ca.pem", "api_key": SECRET}, f"ApiKey {SECRET}"),
+        ({"fingerprint": "{fingerprint}", "username": "lw", "password_file": "secret"}, BASIC),
+        (
+            {"ca_file": "ca.pem", "cloud_id": "{cloud_id}", "api_key_file": "secret"},
+            f"ApiKey {SECRET}",
+        ),
+        (
+            {"ca_file": "ca.pem", "client_cert": "client.pem", "needs_client_certificate": True},
+            None,
+        ),
+    ],
+    ids=["key", "fingerprint", "cloud id", "client certificate"],
+)
+def test_each_way_to_connect(rig, secured, cli, settings, authorization):
+    proxy = secured(**settings)
+
+    cli(*DAY)
+
+    assert rig.evidence_count() == 5
+    assert {request.headers.get("authorization") for request in proxy.requests} == {authorization}
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [({}, "Set elasticsearch.ca_file"), ({"fingerprint": "00" * 32}, "ingerprint")],
+    ids=["unknown authority", "wrong fingerprint"],
+)
+def test_an_untrusted_server_is_sent_nothing(secured, cli, settings, message):
+    proxy = secured(api_key=SECRET, **settings)
+
+    assert message in cli("setup", status=1).output
+    assert proxy.requests == []
+
+
+def test_a_refusal_shows_no_secret(secured, cli):
+    secured(ca_file="ca.pem", api_key=SECRET).fault = lambda request: (401, {"error": "no"})
+
+    output = cli("doctor", status=1).output
+
+    assert "Check elasticsearch.api_key" in output
+    assert SECRET not in output
