@@ -4,25 +4,19 @@ Checks that a second backfill changes nothing, and that a scan gives the same al
 """
 
 import json
-import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
+from benchmarks.environment import real_cluster
 from benchmarks.speed import LOGWARDEN
 from benchmarks.workloads import rows
-from tests import services
-from tests.rig import Rig, shipped, without_references
+from tests.rig import shipped, without_references
 
 SOURCES = ("auth_ssh.test", "web_params.test", "web_site.test")
 
 
-def main(data, url, work):
-    os.environ["LOGWARDEN_ELASTICSEARCH__URL"] = url
-    os.environ["LOGWARDEN_STATE_DIR"] = str(work / "state")
-    os.environ["LOGWARDEN_INDEX_PREFIX"] = "check"
-    os.environ["LOGWARDEN_OLLAMA__ENABLED"] = "false"
+def main(data, rig, work):
     documents = [
         {"@timestamp": row["@timestamp"], "message": row["message"]}
         if "@timestamp" in row
@@ -34,15 +28,11 @@ def main(data, url, work):
     subprocess.run([*LOGWARDEN, "scan", work / "input.ndjson", "--out", work], check=True)
     scanned = list(map(json.loads, (work / "alerts.ndjson").read_bytes().splitlines()))
 
-    with Rig("check") as rig:
-        rig.ingest(documents)
-        runs = []
-        for _ in range(2):
-            command = [*LOGWARDEN, "backfill", "--index", "check-logs", "--from", "2015-01-01"]
-            subprocess.run(command, check=True)
-            runs.append(
-                {kind: rig.documents(kind) for kind in ("alerts", "incidents", "templates")}
-            )
+    rig.ingest(documents)
+    runs = []
+    for _ in range(2):
+        subprocess.run([*LOGWARDEN, "backfill", "--from", "2015-01-01"], check=True)
+        runs.append({kind: rig.documents(kind) for kind in ("alerts", "incidents", "templates")})
     first, second = ({kind: len(found) for kind, found in run.items()} for run in runs)
     print(f"First backfill: {first}\nSecond backfill: {second}")
     assert first == second
@@ -51,5 +41,5 @@ def main(data, url, work):
 
 
 if __name__ == "__main__":
-    with services.opensearch() as server, tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), server.url, Path(folder))
+    with real_cluster() as (_, rig, work):
+        main(Path(sys.argv[1]), rig, work)

@@ -13,11 +13,11 @@ import click
 import yaml
 
 from benchmarks import workloads
+from benchmarks.environment import real_cluster
 from logwarden.cluster.client import Cluster
 from logwarden.settings import ClusterSettings
-from tests import services
 
-INDEX = "benchmark"
+INDEX = "benchmark-logs"
 LOGWARDEN = [sys.executable, "-m", "logwarden"]
 BASELINE = [sys.executable, "-m", "benchmarks.baselines"]
 
@@ -103,12 +103,10 @@ def time_elastalert(program, url, start, end, count, work):
     return timed(command, f": {count} query hits", stop_there=True)
 
 
-def compare_backfill(data, count, elastalert, work):
+def compare_backfill(data, count, elastalert):
     start = (workloads.START - 5 * workloads.STEP).isoformat()
     end = (workloads.START + (count + 5) * workloads.STEP).isoformat(timespec="seconds")
-    with services.opensearch() as server:
-        os.environ["LOGWARDEN_ELASTICSEARCH__URL"] = server.url
-        os.environ["LOGWARDEN_STATE_DIR"] = str(work / "state")
+    with real_cluster() as (server, _, work):
         load(server.url, workloads.events(data, "mixed", count))
         for _ in ("to warm the server up", "measured"):
             paging = timed([*BASELINE, "paging", INDEX], f"{count} events")
@@ -135,7 +133,7 @@ def main(data, events, elastalert, only):
         for workload in workloads.WORKLOADS if only != "backfill" else ():
             compare_scan(data, workload, events, Path(folder))
         if only != "scan":
-            compare_backfill(data, events, elastalert, Path(folder))
+            compare_backfill(data, events, elastalert)
 
 
 if __name__ == "__main__":

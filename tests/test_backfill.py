@@ -139,3 +139,12 @@ def test_rejected_documents_are_kept_and_sent_again(rig, cli):
     cli("backfill", "--from", "2020-01-01", "--to", "2020-01-02")
 
     assert rig.evidence_count() == 5
+
+
+def test_indices_from_a_newer_release_are_refused(rig, cli):
+    cli("setup")
+    cli("setup")
+    newer = {"_meta": {"logwarden": {"format_version": 999}}}
+    rig.cluster.request("PUT", f"/{rig.name}-alerts/_mapping", newer)
+
+    assert "newer logwarden" in cli("setup", status=1).output

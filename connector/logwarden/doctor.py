@@ -136,7 +136,7 @@ def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check
         yield Check("warning", source, f"{counted(ahead, 'event')} dated in the future. {advice}")
     # An empty date range that ends "now" comes back with the cluster's own idea of it.
     probe = {"date_range": {"field": "@timestamp", "ranges": [{"to": "now"}]}}
-    body = {"size": 0, "query": {"match_none": {}}, "aggs": {"clock": probe}}
+    body = {"size": 0, "query": {"match_none": {}}, "aggregations": {"clock": probe}}
     (bucket,) = cluster.request("POST", f"/{source}/_search", body)["aggregations"]["clock"][
         "buckets"
     ]

@@ -112,7 +112,17 @@ class Ruling(Struct, frozen=True):
     probability: float | None
     entropy: float | None
     is_uncertain: bool
+    is_founded: bool
+    """Whether all that it quoted and named is in the event."""
     shape_id: str = ""
+
+    @property
+    def raises(self) -> bool:
+        return self.label == "malicious" and self.is_founded
+
+    @property
+    def clears(self) -> bool:
+        return self.label == "benign" and not self.is_uncertain
 
 
 class Evidence(Struct, frozen=True):

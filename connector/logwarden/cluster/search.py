@@ -43,7 +43,7 @@ class Search:
         slices = {"field": self.time_field, "fixed_interval": f"{width}ms", "min_doc_count": 1}
         body: Document = {
             "query": self._query(start, end),
-            "aggs": {"slices": {"date_histogram": slices}},
+            "aggregations": {"slices": {"date_histogram": slices}},
         }
         buckets = self._ask(body | {"track_total_hits": False})["aggregations"]["slices"]["buckets"]
         return {bucket["key"]: bucket["doc_count"] for bucket in buckets}

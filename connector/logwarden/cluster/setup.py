@@ -11,7 +11,7 @@ def install(cluster: Cluster, prefix: str) -> None:
         index = f"{prefix}-{kind}"
         mappings = {
             "dynamic": "false",
-            "_meta": {"logwarden_format": FORMAT_VERSION},
+            "_meta": {"logwarden": {"format_version": FORMAT_VERSION}},
             "properties": nested(fields, via="properties"),
         }
         try:
@@ -25,7 +25,8 @@ def install(cluster: Cluster, prefix: str) -> None:
 
 def _stored_format(cluster: Cluster, index: str) -> int:
     (existing,) = cluster.request("GET", f"/{index}/_mapping").values()
-    version: int = existing["mappings"].get("_meta", {}).get("logwarden_format", 0)
+    ours = existing["mappings"].get("_meta", {}).get("logwarden", {})
+    version: int = ours.get("format_version", 0)
     if version > FORMAT_VERSION:
         raise ClusterError(f"{index} was written by a newer logwarden. Upgrade to use it.")
     return version

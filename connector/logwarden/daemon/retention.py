@@ -10,7 +10,7 @@ def delete_expired(cluster: Cluster, prefix: str, before: int) -> None:
         path = f"/{prefix}-{kind}/_delete_by_query"
         cluster.request("POST", path, {"query": query}, conflicts="proceed")
 
-    still_open = {"term": {"logwarden.status": "open"}}
+    still_open = {"term": {"logwarden.status": {"value": "open"}}}
     for hits in Search(cluster, f"{prefix}-incidents", "event.end", [still_open]).pages(0, before):
         of_these = {"terms": {"logwarden.incident_id": [hit["_id"] for hit in hits]}}
         delete("alerts", of_these)

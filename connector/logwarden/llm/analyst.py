@@ -80,8 +80,8 @@ class Analyst:
         entropy = answers.entropy(probabilities)
         saw_all = not shown["event"].endswith("…")
         return Ruling(
-            # An accusation that rests on invented facts raises nothing.
-            label="suspicious" if answer.label == "malicious" and not is_founded else answer.label,
+            label=answer.label,
+            is_founded=is_founded,
             explanation=shorten(redact(prose), 700),
             by=f"llm:{self.model}",
             sample_id=stable_id(sample.text),

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 
 from logwarden.text.layers import layers
 
+_SPACES_AND_QUOTES = str.maketrans("", "", ' "`')
 _TECHNIQUE = re.compile(r"\bT\d{4}(?:\.\d{3})?\b")
 _CLAIMS = [
     re.compile(pattern)
@@ -40,7 +41,9 @@ def is_grounded(
     names = {
         name for claim in _CLAIMS for name in claim.findall(prose) if not _NOT_NAMES.fullmatch(name)
     }
-    return all(_plain(quote) in known for quote in quotes) and all(
+    # Models respace and requote what they copy.
+    squeezed = known.translate(_SPACES_AND_QUOTES)
+    return all(_plain(quote).translate(_SPACES_AND_QUOTES) in squeezed for quote in quotes) and all(
         # Whole, so that 10.0.0.1 is not found inside 10.0.0.15.
         re.search(rf"(?<![a-z0-9]){re.escape(_plain(name).strip('.,'))}(?![a-z0-9])", known)
         for name in names

@@ -23,6 +23,7 @@ from logwarden.triage.decisions import threshold
 log = logging.getLogger(__name__)
 
 BUDGET_PERIOD_SECONDS = 600
+LONGEST_PAUSE_SECONDS = 60
 PROGRESS_SECONDS = 15
 MAX_HOSTILE_SHARE = 0.5
 """Of events with no evidence against them. A model that raises more has gone wrong."""
@@ -79,7 +80,7 @@ class Judge:
             if (left := self._settings.budget_seconds - spent) > 0:
                 failures = 0 if self._work(left) else min(failures + 1, 16)
                 spent += time.monotonic() - began
-            stopping.wait(min(pause * 2**failures, BUDGET_PERIOD_SECONDS / 2))
+            stopping.wait(min(pause * 2**failures, LONGEST_PAUSE_SECONDS))
 
     def _work(self, seconds: float, says_progress: bool = False) -> bool:
         """Says whether the model behaved."""

@@ -63,7 +63,7 @@ class CaseStore:
         self._sql.execute("UPDATE cases SET failures = failures + 1 WHERE id = ?", (case_id,))
 
     def close(self, case_id: str, judge: str, ruling: Ruling | None) -> None:
-        is_hostile = ruling is not None and ruling.label == "malicious"
+        is_hostile = ruling is not None and ruling.raises
         query = "UPDATE cases SET judge = ?, ruling = ?, is_hostile = ? WHERE id = ?"
         self._sql.execute(query, (judge, ruling and json.encode(ruling), is_hostile, case_id))
 

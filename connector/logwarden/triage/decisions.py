@@ -17,11 +17,9 @@ SCORING_DETECTORS = {detector.id: detector for detector in (*CATEGORIES.values()
 
 def threshold(ruling: Ruling | None) -> float:
     """The score from which an event of the judged kind is evidence for an alert."""
-    if ruling and ruling.label == "malicious":
+    if ruling and ruling.raises:
         return 0
-    return (
-        MALICIOUS if ruling and ruling.label == "benign" and not ruling.is_uncertain else SUSPICIOUS
-    )
+    return MALICIOUS if ruling and ruling.clears else SUSPICIOUS
 
 
 def needs_review(score: float, ruling: Ruling | None) -> bool:
@@ -32,10 +30,10 @@ def needs_review(score: float, ruling: Ruling | None) -> bool:
 
 
 def verdict_of(score: float, ruling: Ruling | None) -> Verdict:
-    if ruling and ruling.label == "malicious" and not (ruling.is_uncertain and score >= SUSPICIOUS):
+    if ruling and ruling.raises and not (ruling.is_uncertain and score >= SUSPICIOUS):
         label: Label = "suspicious" if ruling.is_uncertain else "malicious"
         return Verdict(label, max(score, ruling.probability or 0, SUSPICIOUS), ruling.by)
-    if ruling and ruling.label == "benign" and not ruling.is_uncertain and score < MALICIOUS:
+    if ruling and ruling.clears and score < MALICIOUS:
         return Verdict("benign", min(score, 1 - (ruling.probability or score)), ruling.by)
     return Verdict(label_of(score), score, "lightgbm")
 

@@ -1,0 +1,81 @@
+"""Hostile input must cost linear time and bounded memory: python -m benchmarks.limits"""
+
+import random
+import string
+import tempfile
+import time
+from pathlib import Path
+
+from benchmarks.speed import LOGWARDEN, timed
+from logwarden.pipeline import Pipeline
+from logwarden.settings import Settings
+from logwarden.state.database import Database
+from tests.logs import request, ssh, sudo, syslog
+
+MILLION = 1_000_000
+
+CARRIERS = {
+    "plain": lambda text: text,
+    "url": lambda text: request(f"/a?b={text}"),
+    "agent": lambda text: request(agent=text),
+    "ssh": lambda text: ssh(user=text),
+    "sshd": lambda text: syslog("sshd", f"Connection closed by authenticating user {text}"),
+    "pam": lambda text: syslog("su", f"pam_unix(su:auth): authentication failure; {text}"),
+    "sudo": sudo,
+    "audit": lambda text: f"type=EXECVE msg=audit(1772445600.000:7): {text}",
+    "nginx": lambda text: f"2026/03/02 10:00:00 [error] 5#0: {text}",
+}
+FILLERS = (
+    *(" ", "a", "0", "1.", "%25", "&a", "&#", "\\", '"', "(", "../", "QUFB", 'a="', "a0=41 "),
+    *(" from a", "mysql -pa ", "curl |", ", client: a", "/*", "password=", "IN= SRC=", " - "),
+    ' [02/Mar/2026:10:00:00 +0000] "',
+)
+
+
+def growth():
+    pipeline = Pipeline(Settings().without_llm(), Database())
+
+    def seconds(line):
+        began = time.perf_counter()
+        pipeline.process([("ref", line)])
+        return time.perf_counter() - began
+
+    results = []
+    for name, carry in CARRIERS.items():
+        for filler in FILLERS:
+            small, large = (
+                seconds(carry(filler * (size // len(filler)))) for size in (MILLION // 10, MILLION)
+            )
+            results.append((large, large / small, name, filler))
+    slowest, ratio, name, filler = max(results)
+    print(f"Slowest of {len(results)} lines of 1 MB: {slowest:.2f} s ({filler!r} in {name}).")
+    print(f"That is {ratio:.0f} times what a tenth of it took.")
+
+
+def flood(name, lines):
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "input.log")
+        with path.open("w") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        timing = timed([*LOGWARDEN, "scan", path, "--out", folder, "--no-llm"], "1,000,000 events")
+    print(f"A million distinct {name}: {timing.seconds:.0f} s, {timing.megabytes:.0f} MB.")
+
+
+def main():
+    rng = random.Random(0)
+
+    def words():
+        return " ".join(
+            "".join(rng.choices(string.ascii_lowercase, k=7)) for _ in range(rng.randint(4, 12))
+        )
+
+    flood(
+        "addresses",
+        (ssh(seconds=n, address=f"10.{n >> 16}.{n >> 8 & 255}.{n & 255}") for n in range(MILLION)),
+    )
+    flood("templates", (syslog("app", words(), n) for n in range(MILLION)))
+    growth()
+
+
+if __name__ == "__main__":
+    main()
