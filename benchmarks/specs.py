@@ -33,7 +33,7 @@ def record():
                 [*LOGWARDEN, *arguments], capture_output=True, check=arguments != ("doctor",)
             )
 
-        rig.ingest([line for line in intrusion() if "Accepted" not in line] + [sudo("ls")] * 2500)
+        rig.ingest([line for line in intrusion() if "Accepted" not in line] + [sudo("ls")] * 5500)
         run("backfill", "--from", "2026-03-02")
         rig.ingest(
             [line for line in intrusion() if "Accepted" in line]

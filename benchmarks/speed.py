@@ -22,7 +22,7 @@ LOGWARDEN = [sys.executable, "-m", "logwarden"]
 BASELINE = [sys.executable, "-m", "benchmarks.baselines"]
 
 
-@dataclass
+@dataclass(order=True)
 class Timing:
     seconds: float
     megabytes: float
@@ -53,8 +53,12 @@ def compare_scan(data, workload, count, work):
     with path.open("w", encoding="utf-8") as file:
         events = workloads.events(data, workload, count)
         count = sum(bool(file.write(f"{line}\n")) for _, line in events)
-    drain = timed([*BASELINE, "drain", path])
-    scan = timed([*LOGWARDEN, "scan", path, "--out", work, "--no-llm"], f"{count:,} events read")
+    command = [*LOGWARDEN, "scan", path, "--out", work, "--no-llm"]
+    runs = [
+        (timed([*BASELINE, "drain", path]), timed(command, f"{count:,} events read"))
+        for _ in range(3)
+    ]
+    drain, scan = map(min, zip(*runs, strict=True))
     show(f"Drain3 alone, {workload}", count, drain)
     show(f"`scan`, {workload}", count, scan, Drain3=drain)
 

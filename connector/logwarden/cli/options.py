@@ -1,5 +1,6 @@
 """What the commands share: settings and their flags, times, and how errors end a run."""
 
+import gc
 import re
 from collections.abc import Callable
 from functools import wraps
@@ -64,6 +65,8 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
             from logwarden.settings import load_settings
 
             start_logging()
+            # A batch is thousands of short-lived containers, and none of them is in a cycle.
+            gc.set_threshold(100_000)
             settings = load_settings(
                 config or click.get_current_context().find_root().params["config"]
             )

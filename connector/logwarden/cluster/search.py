@@ -10,7 +10,7 @@ from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.errors import ClusterError
 from logwarden.records import Document
 
-PAGE_SIZE = 2000
+PAGE_SIZE = 5000
 
 _KEEP_ALIVE = "5m"
 _REOPENINGS = 3

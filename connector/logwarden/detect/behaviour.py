@@ -4,7 +4,6 @@ The signals are put on the event, as `logwarden.signals`, for Sigma rules to rea
 """
 
 from collections.abc import Iterator
-from pathlib import PureWindowsPath
 
 from logwarden.detect.findings import MAX_NAME, add_signal
 from logwarden.detect.rates import RateWatch
@@ -62,5 +61,8 @@ def _habits(event: Event, host: str, template: Template) -> Iterator[Habit]:
             if address := get("source.ip"):
                 yield "new_address", user, address
     if (parent := get("process.parent.executable")) and (child := get("process.executable")):
-        names = [PureWindowsPath(path[-MAX_NAME:]).name.lower() for path in (parent, child)]
+        names = [
+            path[-MAX_NAME:].replace("\\", "/").rpartition("/")[2].lower()
+            for path in (parent, child)
+        ]
         yield "new_parent", host, " started ".join(names)

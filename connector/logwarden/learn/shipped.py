@@ -19,7 +19,7 @@ from logwarden.detect.classifier.evidence import (
     features,
 )
 from logwarden.detect.classifier.model import CARD_FILE, FORMAT_VERSION, MODEL_FILE, SHIPPED
-from logwarden.detect.classifier.values import URL_FIELDS, url_parts, values_of
+from logwarden.detect.classifier.values import CONTEXT_OF, URL_FIELDS, url_parts, values_of
 from logwarden.learn.generated import generated_values
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer, Skips
@@ -48,8 +48,8 @@ def labelled_values(path: Path) -> Iterator[Example]:
             continue
         (event,) = normalizer.normalize([(ref, row)])
         values = [
-            (context, part)
-            for field, context, value in values_of(event)
+            (CONTEXT_OF[field], part)
+            for field, value in values_of(event)
             for part in (url_parts(value)[::-1] if field in URL_FIELDS else [value])
         ]
         # In these files an attack is in the URL's last parameter, or is the whole command.

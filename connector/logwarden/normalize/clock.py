@@ -17,6 +17,7 @@ _MONTHS = {
 }
 
 _TIME = r"(?P<time>\d\d:\d\d:\d\d(?:\.\d+)?)"
+_SECONDS = re.compile(r"(?<=\d\d:\d\d:)[0-5][0-9](?:\.[0-9]{1,9})?(?= |$)")
 _SPELLED = [
     re.compile(pattern)
     for pattern in (
@@ -59,11 +60,15 @@ class Clock:
 
     def _parse(self, stamp: str) -> int | None:
         try:
+            if stamp[4:5] == "-" and not stamp.endswith("UTC"):
+                return self._from_iso(stamp)
             if len(stamp) > 8 and stamp.replace(".", "", 1).isdecimal():
                 return _from_epoch(float(stamp))
-            if stamp[4:5] != "-" or stamp.endswith("UTC"):
-                return self._from_spelled(stamp)
-            return self._from_iso(stamp)
+            found = _SECONDS.search(stamp)
+            if found and found[0] != "00":  # the slow part is then done once a minute
+                minute = self._known[f"{stamp[: found.start()]}00{stamp[found.end() :]}"]
+                return minute and minute + round(float(found[0]) * 1000)
+            return self._from_spelled(stamp)
         except (ValueError, OverflowError):
             return None
 

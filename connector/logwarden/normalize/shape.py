@@ -8,7 +8,7 @@ from logwarden.text.layers import layers
 from logwarden.text.secrets import redact
 
 # A number, or a run of them such as a time, a date or an IPv4 address.
-_NUMBERS = re.compile(r"[0-9][0-9]*(?:[.:-][0-9]+)*")
+_NUMBERS = re.compile(r"[0-9][0-9.:-]*(?<=[0-9])")
 
 
 def mask(text: str) -> str:

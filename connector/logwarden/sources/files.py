@@ -12,7 +12,7 @@ from logwarden.sources import exports, tables
 from logwarden.sources.lines import MAX_LINE, STDIN, read_lines
 from logwarden.text import lenient_json
 
-BATCH_RECORDS = 5000
+BATCH_RECORDS = 10_000
 BATCH_CHARACTERS = 8_000_000
 
 _PADDING = " \t\r\0\ufeff"

@@ -6,7 +6,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from logwarden.records import DAY, Alert, Severity
-from logwarden.state.database import NOW, Database
+from logwarden.state.database import Database, stored_now
 
 _decode = json.Decoder(Alert).decode
 
@@ -33,7 +33,7 @@ class AlertStore:
 
     def put(self, alert: Alert, links: Iterable[str]) -> None:
         self._sql.execute(
-            f"INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, {NOW})",
+            f"INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, {stored_now()})",
             (
                 alert.id,
                 alert.incident_id,

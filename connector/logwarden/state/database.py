@@ -1,6 +1,7 @@
 """The state file: opening it, and changing it one transaction at a time."""
 
 import sqlite3
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,9 +11,12 @@ from logwarden.errors import StateError
 
 FORMAT_VERSION = 1
 
-NOW = "CAST(strftime('%s') AS INTEGER)"
-
 _SCHEMA = Path(__file__).with_name("schema.sql")
+
+
+def stored_now() -> int:
+    """For the `stored` columns."""
+    return int(time.time())
 
 
 class Database:
@@ -29,7 +33,7 @@ class Database:
             self.sql = sqlite3.connect(
                 path or "", timeout=120, isolation_level=None, check_same_thread=False
             )
-            self._prepare()
+            self._prepare(is_lasting=path is not None)
 
     def verify(self) -> None:
         """Finds damage before anything is written on top of it."""
@@ -38,14 +42,15 @@ class Database:
             if result != "ok":
                 raise sqlite3.DatabaseError(" ".join(result.split()))
 
-    def _prepare(self) -> None:
+    def _prepare(self, is_lasting: bool) -> None:
         (version,) = self.sql.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
             raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
         self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
         if version == 0:
+            journal = "WAL" if is_lasting else "MEMORY"
             self.sql.executescript(
-                f"""PRAGMA journal_mode = WAL; BEGIN IMMEDIATE; {_SCHEMA.read_text()}
+                f"""PRAGMA journal_mode = {journal}; BEGIN IMMEDIATE; {_SCHEMA.read_text()}
                     PRAGMA user_version = {FORMAT_VERSION}; COMMIT"""
             )
 

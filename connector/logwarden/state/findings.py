@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 
 from logwarden.records import Finding
-from logwarden.state.database import NOW, Database
+from logwarden.state.database import Database, stored_now
 
 _COLUMNS = ", ".join(Finding.__struct_fields__)
 _IN_SPAN = "detector = ? AND entity = ? AND time BETWEEN ? AND ?"
@@ -44,7 +44,7 @@ class FindingStore:
     def add(self, findings: list[Finding]) -> None:
         slots = ", ".join("?" * len(Finding.__struct_fields__))
         self._sql.executemany(
-            f"""INSERT INTO findings VALUES ({slots}, {NOW})
+            f"""INSERT INTO findings VALUES ({slots}, {stored_now()})
                 ON CONFLICT DO UPDATE SET fired_at = excluded.fired_at
                 WHERE fired_at IS NULL AND excluded.fired_at IS NOT NULL""",
             map(astuple, findings),

@@ -1,7 +1,7 @@
 """What keeps the state file bounded."""
 
 from logwarden.records import MAX_TEMPLATES
-from logwarden.state.database import NOW, Database
+from logwarden.state.database import Database, stored_now
 
 MAX_WAITING_FINDINGS = 500_000
 """For each rule. Only one that sees every web request comes near it."""
@@ -40,8 +40,8 @@ def enforce_limits(database: Database) -> None:
 
 def forget_old(database: Database, retention_days: float, longest_window: int) -> None:
     """`longest_window` is the rules' longest timespan, in milliseconds."""
-    retained = f"stored >= {NOW} - {round(retention_days * _DAY)}"
-    in_reach = f"stored >= {NOW} - {2 * _DAY + longest_window // 1000}"
+    retained = f"stored >= {stored_now()} - {round(retention_days * _DAY)}"
+    in_reach = f"stored >= {stored_now()} - {2 * _DAY + longest_window // 1000}"
     with database.transaction():
         for statement in (
             f"DELETE FROM findings WHERE NOT {retained} OR ({_WAITING} AND NOT {in_reach})",

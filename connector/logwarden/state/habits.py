@@ -1,6 +1,6 @@
 """When each thing was first seen."""
 
-from logwarden.state.database import NOW, Database
+from logwarden.state.database import Database, stored_now
 
 Habit = tuple[str, str, str]
 """A signal, whose habit it is, and what: ("new_address", "ana", "192.0.2.7")."""
@@ -13,7 +13,7 @@ class HabitStore:
     def record(self, habit: Habit, time: int, ref: str) -> bool:
         """Says whether this event is the first of its kind, also when it is read again."""
         (first_ref,) = self._sql.execute(
-            f"""INSERT INTO habits VALUES (:signal, :owner, :value, :time, :ref, {NOW})
+            f"""INSERT INTO habits VALUES (:signal, :owner, :value, :time, :ref, {stored_now()})
                ON CONFLICT DO UPDATE SET
                first_ref = iif(:time < first_seen, :ref, first_ref),
                first_seen = min(first_seen, :time), stored = excluded.stored

@@ -6,7 +6,7 @@ CREATE TABLE IF NOT EXISTS findings (
     text TEXT, ip TEXT, host TEXT, user TEXT, inside INTEGER, weight INTEGER,
     fired_at INTEGER, step INTEGER, value TEXT, score REAL, reason TEXT, case_id TEXT,
     stored INTEGER,
-    PRIMARY KEY (detector, entity, time, ref, step, value)
+    PRIMARY KEY (detector, entity, time, step, ref, value)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS findings_by_case ON findings (case_id) WHERE case_id IS NOT NULL;
 

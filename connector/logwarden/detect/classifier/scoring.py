@@ -16,7 +16,7 @@ from logwarden.detect.classifier.evidence import (
     features,
 )
 from logwarden.detect.classifier.model import SHIPPED, Model
-from logwarden.detect.classifier.values import URL_FIELDS, url_parts, values_of
+from logwarden.detect.classifier.values import CONTEXT_OF, URL_FIELDS, url_parts, values_of
 from logwarden.memo import Memo
 from logwarden.records import Event, Label
 
@@ -58,13 +58,19 @@ class Assessment(Struct, frozen=True):
         return f"Found in {self.field}: {'; '.join(raised)}." if raised else ""
 
 
+_UNSCORED = Assessment(-1)
+
+
 class Classifier:
     def __init__(self, model_dir: Path | None = None) -> None:
         self._model = Model(model_dir or SHIPPED)
         self._finders = {context: EvidenceFinder(context) for context in CONTEXTS}
         self._weigh = lru_cache(maxsize=20_000)(self._weigh_evidence)
-        self._values = {context: Memo(partial(self._assess_value, context)) for context in CONTEXTS}
-        self._urls = Memo(self._assess_url)
+        self._by_field = {
+            field: Memo(partial(self._assess_field, field), budget=4_000_000)
+            for field in CONTEXT_OF
+        }
+        self._parameters = Memo(partial(self._assess_value, "web"))
 
     def assess_all(self, events: list[Event]) -> list[Assessment]:
         """Also sets `logwarden.category` on suspicious events, for Sigma rules to count."""
@@ -75,15 +81,19 @@ class Classifier:
         return assessments
 
     def assess(self, event: Event) -> Assessment:
-        worst = Assessment(-1)
-        for field, context, value in values_of(event):
-            found = self._urls[value] if field in URL_FIELDS else self._values[context][value]
+        worst = _UNSCORED
+        for field, value in values_of(event):
+            found = self._by_field[field][value]
             if found.score > worst.score:
-                worst = replace(found, field=field) if found.reasons else found
+                worst = found
         return worst
 
-    def _assess_url(self, url: str) -> Assessment:
-        return max(map(self._values["web"].__getitem__, url_parts(url)), key=_score)
+    def _assess_field(self, field: str, value: str) -> Assessment:
+        if field in URL_FIELDS:
+            found = max(map(self._parameters.__getitem__, url_parts(value)), key=_score)
+        else:
+            found = self._assess_value(CONTEXT_OF[field], value)
+        return replace(found, field=field) if found.reasons else found
 
     def _assess_value(self, context: Context, value: str) -> Assessment:
         assessment = self._weigh(context, self._finders[context].find(value))

@@ -11,24 +11,27 @@ _SEPARATOR = re.compile(r"(?<!&)&(?=[\w%\[\].$-]{1,80}+(?:[=&]|$))")
 _PLAIN_NAME = re.compile(r"[\w.-]*+=")
 
 URL_FIELDS = ("url.original", "http.request.referrer")
-_CONTEXTS: list[tuple[str, Context]] = [
-    ("url.original", "web"),
-    ("http.request.referrer", "web"),
-    ("user_agent.original", "web"),
-    ("process.command_line", "command"),
+CONTEXT_OF: dict[str, Context] = {
+    "url.original": "web",
+    "http.request.referrer": "web",
+    "user_agent.original": "web",
+    "process.command_line": "command",
     # What a hostile command starts is part of the attack, however plain it looks.
-    ("process.parent.command_line", "command"),
-]
+    "process.parent.command_line": "command",
+    "message": "text",
+}
+_PARSED = [field for field in CONTEXT_OF if field != "message"]
+_ANY_PARSED = frozenset(_PARSED)
 
 
-def values_of(event: Event) -> list[tuple[str, Context, str]]:
-    """Each with the field that it came from, and its context."""
+def values_of(event: Event) -> list[tuple[str, str]]:
+    """Each after the field that it came from."""
     fields = event.fields
-    values = [(name, context, fields[name]) for name, context in _CONTEXTS if name in fields]
-    if not values:
-        return [("message", "text", event.shape)]
+    if _ANY_PARSED.isdisjoint(fields):
+        return [("message", event.shape)]
+    values = [(name, fields[name]) for name in _PARSED if name in fields]
     if "message" in fields and "process.command_line" not in fields:
-        values.append(("message", "text", mask(fields["message"])))
+        values.append(("message", mask(fields["message"])))
     return values
 
 

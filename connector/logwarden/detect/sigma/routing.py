@@ -15,10 +15,14 @@ _PROGRAMS: dict[str, str] = _TABLES["programs"]
 Origin = tuple[str, str, str, str, str, frozenset[str]]
 """All that decides an event's log sources, so that events of one origin share a matcher."""
 
+_UNKNOWN: Origin = ("", "", "", "", "", frozenset())
 _TELLING = frozenset(_BY_FIELD)
+_DECIDING = _TELLING | {"host.os.type", "process.name", "event.dataset", "winlog.channel"}
 
 
 def origin_of(fields: Fields) -> Origin:
+    if _DECIDING.isdisjoint(fields):
+        return _UNKNOWN
     get = fields.get
     return (
         get("host.os.type", "")[:16],

@@ -12,8 +12,10 @@ _DENIED = re.compile(r"drop|deny|denied|block|reject|-D\]", re.IGNORECASE)
 
 def parse(message: str) -> Fields | None:
     prefix, found, packet = message.partition("IN=")
+    if not found:
+        return None
     # An ICMP error quotes, in brackets, the packet that caused it.
-    values = dict(_PAIR.findall(packet.partition(" [")[0])) if found else {}
+    values = dict(_PAIR.findall(packet.partition(" [")[0]))
     if "SRC" not in values or "DST" not in values:
         return None
     fields = source_fields(values["SRC"]) | {

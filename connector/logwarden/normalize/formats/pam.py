@@ -16,6 +16,8 @@ _OTHER = re.compile(r'pam_\w++\([\w:-]++\): .*? (?:by user "|changed for |for us
 
 
 def parse(message: str) -> Fields | None:
+    if not message.startswith("pam_"):
+        return None
     if found := _SESSION.match(message):
         return {"event.action": f"session_{found[1]}", "user.name": found[2]}
     if found := _FAILURE.match(message):

@@ -10,7 +10,6 @@ _LAYOUTS = {
     "eventSource": cloudtrail.translate,
     "rule.level": wazuh.translate,
     "winlog.channel": windows.translate,
-    "winlog.event_id": windows.translate,
 }
 
 
