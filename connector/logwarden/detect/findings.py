@@ -12,7 +12,7 @@ MAX_NAME = 200
 
 def entity_key(values: Iterable[tuple[str, object]]) -> str:
     """Such as `host.name=db01<tab>user.name=ana`."""
-    return "\t".join(f"{name}={printable(str(value)[:MAX_NAME])}" for name, value in values)
+    return "\t".join([f"{name}={printable(str(value)[:MAX_NAME])}" for name, value in values])
 
 
 def entity_values(key: str) -> dict[str, str]:
@@ -36,6 +36,7 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
     if entity is None:
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
+    reason = get("logwarden.reason", "")
     return Finding(
         detector=detector,
         entity=entity,
@@ -47,7 +48,7 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
         user=user[:MAX_NAME],
         inside=inside,
         weight=get("logwarden.repeats", 1),
-        reason=redact(get("logwarden.reason", "")),
+        reason=reason and redact(reason),
     )
 
 

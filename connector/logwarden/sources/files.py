@@ -9,10 +9,10 @@ from logwarden.errors import InputError
 from logwarden.normalize.events import Skips
 from logwarden.records import Raw
 from logwarden.sources import exports, tables
-from logwarden.sources.lines import MAX_LINE, STDIN, read_lines
+from logwarden.sources.lines import MAX_LINE, STDIN, read_blocks
 from logwarden.text import lenient_json
 
-BATCH_RECORDS = 10_000
+BATCH_RECORDS = 4000
 BATCH_CHARACTERS = 8_000_000
 
 _PADDING = " \t\r\0\ufeff"
@@ -42,7 +42,7 @@ class LogFile:
             yield batch
 
     def records(self) -> Iterator[Raw]:
-        lines = self._lines()
+        lines = chain.from_iterable(self._blocks())
         head = list(islice(lines, 12))
         lines = chain(head, lines)
         if header := tables.find_header(head, self._name):
@@ -51,10 +51,10 @@ class LogFile:
             return exports.read_values(lines, self._name)
         return self._line_by_line(lines)
 
-    def _lines(self) -> Iterator[str]:
-        for line in read_lines(self._path):
-            self._characters += len(line)
-            yield line
+    def _blocks(self) -> Iterator[list[str]]:
+        for block in read_blocks(self._path):
+            self._characters += sum(map(len, block))
+            yield block
 
     def _line_by_line(self, lines: Iterator[str]) -> Iterator[Raw]:
         holds_json = False

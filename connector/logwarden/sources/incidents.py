@@ -1,6 +1,7 @@
 """Incidents that were written earlier, from the cluster or from a scan's folder."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from logwarden.cluster.client import Cluster
@@ -8,7 +9,7 @@ from logwarden.cluster.search import Search
 from logwarden.errors import InputError
 from logwarden.normalize.clock import END_OF_TIME
 from logwarden.records import Document
-from logwarden.sources.lines import read_lines
+from logwarden.sources.lines import read_blocks
 from logwarden.text import lenient_json
 
 
@@ -21,7 +22,7 @@ def from_cluster(cluster: Cluster, prefix: str, since: int) -> Iterator[Document
 
 def from_folder(folder: Path) -> Iterator[Document]:
     path = folder / "incidents.ndjson"
-    for number, line in enumerate(read_lines(path), 1):
+    for number, line in enumerate(chain.from_iterable(read_blocks(path)), 1):
         try:
             if line.strip():
                 yield lenient_json.loads(line)

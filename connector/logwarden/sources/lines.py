@@ -21,8 +21,8 @@ ALWAYS_ALLOWED = 32_000_000
 _CHUNK = 1 << 18
 
 
-def read_lines(path: Path) -> Iterator[str]:
-    """A line longer than MAX_LINE is cut a little past that length."""
+def read_blocks(path: Path) -> Iterator[list[str]]:
+    """The lines, some thousands at a time. One longer than MAX_LINE is cut just past it."""
     chunks = _read_text(path)
     head = next(chunks, "")
     if _is_binary(head):
@@ -35,10 +35,9 @@ def read_lines(path: Path) -> Iterator[str]:
         if len(unfinished) <= MAX_LINE:
             unfinished += first
         if others:
-            yield unfinished
-            *whole, unfinished = others
-            yield from whole
-    yield unfinished
+            block, unfinished = [unfinished, *others[:-1]], others[-1]
+            yield block
+    yield [unfinished]
 
 
 def _read_text(path: Path) -> Iterator[str]:

@@ -67,7 +67,7 @@ _PRESENT = PatternSet(pattern for pattern, _ in _ENCODINGS)
 def layers(text: str) -> list[str]:
     """The text, followed by what each round of decoding makes of it."""
     found = [text]
-    while len(found) <= MAX_DEPTH and (present := _PRESENT.matches(text)):
+    while (present := _PRESENT.matches(text)) and len(found) <= MAX_DEPTH:
         for position in sorted(present):
             decoded = _ENCODINGS[position][1](text)
             if decoded != text:

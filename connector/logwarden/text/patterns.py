@@ -26,7 +26,7 @@ class PatternSet:
 
     def matches(self, text: str) -> list[int]:
         """The positions of the patterns that occur in the text, in no particular order."""
-        return self._set.Match(text) or []
+        return self._set.Match(text.encode()) or []
 
 
 class PatternFilter:

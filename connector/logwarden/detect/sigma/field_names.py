@@ -29,4 +29,5 @@ def values_of(fields: Fields, sigma_name: str) -> list[str]:
 
 
 def value_of(fields: Fields, sigma_name: str) -> str | None:
-    return next(iter(values_of(fields, sigma_name)), None)
+    values = values_of(fields, sigma_name)
+    return values[0] if values else None

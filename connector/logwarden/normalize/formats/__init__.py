@@ -13,15 +13,13 @@ from logwarden.normalize.formats import (
 )
 from logwarden.records import Fields
 
-_FORMATS = (
-    syslog.parse,
-    access.parse,
-    dated.parse,
-    auditd.parse,
-    nginx_error.parse,
-    apache_error.parse,
-    fast_alert.parse,
-)
+# The others are tried only on a line that starts as theirs do.
+_ANY_START = (syslog.parse, access.parse)
+_FORMATS = {
+    **dict.fromkeys("012", (*_ANY_START, dated.parse, nginx_error.parse, fast_alert.parse)),
+    **dict.fromkeys("tn", (*_ANY_START, auditd.parse)),
+    "[": (access.parse, dated.parse, apache_error.parse),
+}
 _COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")
 
 
@@ -30,7 +28,7 @@ def parse_line(line: str) -> Fields:
     line = line.strip().replace("\xa0", " ")
     if "\x1b" in line:
         line = _COLOURS.sub("", line)
-    for parse in _FORMATS:
+    for parse in _FORMATS.get(line[:1], _ANY_START):
         if fields := parse(line):
             return fields
     return {"message": line}

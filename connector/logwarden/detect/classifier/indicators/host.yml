@@ -66,7 +66,7 @@ download_and_run:
     decode_to_shell:
       says: decoded text piped to a shell
       in: [command, web, text]
-      pattern: '(?:base\d+\s+(?:-d|--decode)|xxd\s+-r(?:\s+-p)?)\s*\|\s*\S*(?:sh|perl|python\d*)\b|\b(?:exec|eval)\s*\([\w.(\s''"]*(?:\)\.[\w(''"]+)*(?:b\d+decode|decompress|marshal\.loads)'
+      pattern: '(?:base\d+\s+(?:-d|--decode)|xxd\s+-r(?:\s+-p)?)\s*\|\s*\S*(?:sh|perl|python\d*)\b|\b(?:exec|eval)\s*\([\w.()\s''"]*(?:b\d+decode|decompress|marshal\.loads)'
     powershell_cradle:
       says: PowerShell running what it downloads
       in: [command, web]
