@@ -1,4 +1,5 @@
 import pytest
+from msgspec import Raw
 
 from logwarden.cluster import search
 from logwarden.pipeline import Pipeline
@@ -110,13 +111,12 @@ def test_a_dry_run_writes_nothing(rig, cli, tmp_path):
 
 
 def test_odd_documents_do_not_stop_the_others(rig, cli):
-    deep = {"a": 1}
-    for _ in range(40):
-        deep = {"a": deep}
     index = f"/{rig.name}-logs"
     mappings = {"dynamic": "false", "properties": {"@timestamp": {"type": "date"}}}
     rig.cluster.request("PUT", index, {"mappings": mappings})
-    rig.ingest([shipped(ssh(), **deep), shipped(request(INJECTION), source={"ip": "unknown"})])
+    deep = Raw(b'{"a":' * 990 + b"1" + b"}" * 990)
+    odd = {"source": {"ip": "unknown"}, "half_a_character": Raw(b'"\\ud800"')}
+    rig.ingest([shipped(ssh(), deep=deep), shipped(request(INJECTION), **odd)])
 
     assert "1 event read, 1 skipped: 1 alert" in cli(*DAY).output
 

@@ -209,3 +209,19 @@ def test_doctor_says_how_to_fix_each_fault(rig, cli):
     assert "1 event dated in the future" in output
     assert "No Ollama answers" in output
     assert "differs from ours" not in output
+
+
+def test_unusual_time_mappings_are_followed(rig, cli):
+    properties = {
+        "ts": {"type": "date_nanos"},
+        "@timestamp": {"type": "alias", "path": "ts"},
+        "event.ingested": {"type": "keyword"},
+    }
+    rig.cluster.request("PUT", f"/{rig.name}-logs", {"mappings": {"properties": properties}})
+    moment = as_iso(now())
+    rig.ingest([{"ts": moment, "event.ingested": "today", "message": "${jndi:ldap://x}"}])
+
+    cli("run", "--once")
+
+    assert [alert["@timestamp"] for alert in rig.documents("alerts")] == [moment]
+    cli("doctor")

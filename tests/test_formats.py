@@ -60,6 +60,14 @@ CASES = {
         "03/02/2026-10:00:00.000000  [**] [1:77:1] ET SCAN [**] [Priority: 2] {TCP} ::1:5 -> ::2:80",
         {"rule.name": "ET SCAN", "source.ip": "::1", "destination.port": 80, "event.severity": 2},
     ),
+    "nginx json": (
+        {
+            "time_local": "02/Mar/2026:10:00:00 +0000",
+            "remote_addr": "::ffff:192.0.2.7",
+            "request": "GET /a?b HTTP/2",
+        },
+        {"source.ip": "192.0.2.7", "url.original": "/a?b"},
+    ),
     "eve": (EVE, EVE_FIELDS),
     "eve shipped as text": ({"message": json.dumps(EVE)}, EVE_FIELDS),
     "journald": (

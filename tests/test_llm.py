@@ -236,6 +236,15 @@ def test_the_prompt_holds_context_notes_and_similar_examples(scan, llm, monkeypa
     assert scanner["context"]["logged_before"] == [request("/health")]
 
 
+def test_a_later_backfill_with_the_llm_revises_one_without(rig, cli, llm):
+    rig.ingest([BORDERLINE])
+    cli("backfill", "--from", "2026-03-02", "--no-llm")
+
+    cli("backfill", "--from", "2026-03-02")
+
+    assert rig.documents("alerts")[0]["logwarden"]["verdict"]["label"] == "benign"
+
+
 def test_analysts_labels_in_the_cluster_become_examples(rig, cli, llm):
     rig.ingest([request(INJECTION)])
     cli("backfill", "--from", "2026-03-02", "--no-llm")

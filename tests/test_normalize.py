@@ -139,6 +139,13 @@ def test_encodings_are_undone(hidden):
         "postgres://app:s3cr3tvalue@db01/shop",
         "Authorization: Bearer s3cr3tvalue",
         "net user backup s3cr3tvalue /add",
+        "$password = 's3cr3tvalue'",
+        "GET /?user%5Bpassword%5D=s3cr3tvalue&q=%7B%22token%22%3A%22s3cr3tvalue%22%7D",
+        "ALTER USER app WITH ENCRYPTED PASSWORD 's3cr3tvalue'",
+        "Server=db;Pwd=s3cr3tvalue;AccountKey=s3cr3tvalue",
+        "tool --client-secret a&s3cr3tvalue",
+        "redis-cli -h db -a s3cr3tvalue",
+        "amqp://app:p@s3cr3tvalue@mq/",
         "env DB_PASSWORD='a s3cr3tvalue' ./run",
     ],
 )

@@ -153,6 +153,7 @@ def test_correlations_run_on_event_time_per_group(scan, folder, together, matchi
     ("broken", "reason"),
     [
         ("title: [unclosed", "expected ',' or ']'"),
+        (rule({"f": 1}, "x", id=123), "wrong type"),
         ("just words", "not a Sigma rule"),
         (rule({"f|nonsense": 1}, "x"), "Unknown modifier"),
         (rule({"f|re": "(?=a)"}, "x"), "egular expression"),
@@ -206,3 +207,10 @@ def test_windows_fields_are_found_before_and_after_an_ingest_pipeline(folder, do
     )
 
     assert engine.matches(event(document))
+
+
+def test_an_event_that_matches_two_counted_rules_counts_once(scan, folder):
+    both = correlation("event_count", {"gte": 2}, rules=["base", "b"])
+    rules = folder(both, rule({"CommandLine": "a"}), rule({"User": "ana"}, "b"))
+
+    assert scan(runs((0, "a", 0)), "--rules", rules).alerts == []

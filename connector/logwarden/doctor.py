@@ -10,7 +10,7 @@ from logwarden.connection import Connection
 from logwarden.errors import LlmError, LogwardenError
 from logwarden.llm.panel import Panel
 from logwarden.llm.qualification import stored_qualification
-from logwarden.normalize.clock import END_OF_TIME, now
+from logwarden.normalize.clock import now
 from logwarden.records import DAY, MINUTE
 from logwarden.settings import Settings
 from logwarden.sources.indices import by_arrival, sources_in
@@ -115,9 +115,10 @@ def _outputs(connection: Connection, settings: Settings) -> Iterator[Check]:
 
 def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check]:
     with_ingest_time, without = by_arrival(cluster, settings, source)
+    far_ahead = now() + 36_500 * DAY  # a date_nanos field ends in 2262
     try:
         stamped, unstamped = (
-            each.count(now() - DAY, END_OF_TIME) for each in (with_ingest_time, without)
+            each.count(now() - DAY, far_ahead) for each in (with_ingest_time, without)
         )
     except NoIndexError:
         return
@@ -131,7 +132,7 @@ def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check
         yield Check("warning", source, f"{unstamped:,} have no event.ingested. {_ADD_INGEST_TIME}")
     if not fields.keys() - {"@timestamp"}:
         yield Check("warning", source, "It has no message or known ECS field. Add a field map.")
-    if ahead := Search(cluster, source).count(now() + 10 * MINUTE, END_OF_TIME):
+    if ahead := Search(cluster, source).count(now() + 10 * MINUTE, far_ahead):
         advice = "Check the senders' clocks and time zones."
         yield Check("warning", source, f"{counted(ahead, 'event')} dated in the future. {advice}")
     # An empty date range that ends "now" comes back with the cluster's own idea of it.

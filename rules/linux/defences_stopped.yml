@@ -1,7 +1,7 @@
 title: Auditing or security agent stopped
 id: a9c2ef0c-9973-444d-90a5-7762bc880090
 description: >-
-  A command stopped the audit daemon or a security agent.
+  A command stopped SELinux, the audit daemon or a security agent.
 level: medium
 tags: [attack.defense-evasion, attack.t1562.001]
 logsource:
@@ -13,6 +13,7 @@ detection:
       - \b(?:systemctl\s+(?:stop|disable|mask)|pkill|killall)\s+(?:-\S+\s+)*(?:auditd|apparmor|falcon-sensor|wazuh-agent|osqueryd|falco|auditbeat|elastic-agent)\b
       - \bservice\s+(?:auditd|apparmor|wazuh-agent)\s+stop
       - \bauditctl\s+-e\s*0
+      - \bsetenforce\s+0
   condition: selection
 examples:
   match:

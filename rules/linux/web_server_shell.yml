@@ -10,7 +10,7 @@ logsource:
   category: process_creation
 detection:
   selection:
-    process.command_line|re: ^(?:\S*sh\s+-c\s+)?(?:\S*/)?(?:whoami|id$|uname\s+-a|cat\s+/etc/passwd|wget\s|nc\s|sudo\s+-l|python\d?\s+-c)
+    process.command_line|re: ^(?:\S*sh\s+-c\s+)?(?:\S*/)?(?:whoami|id$|uname\s+-a|cat\s+/etc/passwd|(?:wget|curl)\s.*//(?:[2-9]|1[013-9]|12[0-689])\d*\.\d+\.|nc\s|sudo\s+-l|python\d?\s+-c)
   by_account:
     user.name:
       - www-data
@@ -31,6 +31,7 @@ examples:
     - process.parent.executable: /usr/sbin/php-fpm8.2
       process.command_line: whoami
   miss:
+    - 'Mar  2 10:00:00 web01 CRON[1]: (www-data) CMD (wget -q -O - https://shop.example/wp-cron.php)'
     - user.name: www-data
       process.command_line: php /var/www/cron.php
     - user.name: ana

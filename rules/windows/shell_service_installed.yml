@@ -15,6 +15,7 @@ detection:
       - cmd.exe /
       - cmd /
       - powershell
+      - PSEXESVC
       - \Users\Public\
       - \ADMIN$\
   condition: selection

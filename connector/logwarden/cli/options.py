@@ -2,6 +2,7 @@
 
 import gc
 import re
+import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -67,6 +68,8 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
             start_logging()
             # A batch is thousands of short-lived containers, and none of them is in a cycle.
             gc.set_threshold(100_000)
+            # A cluster stores JSON 1,000 levels deep, and its page must still be decoded.
+            sys.setrecursionlimit(3000)
             settings = load_settings(
                 config or click.get_current_context().find_root().params["config"]
             )

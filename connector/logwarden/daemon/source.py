@@ -1,15 +1,17 @@
 """One index pattern that the daemon follows. Its failure is its own."""
 
 import logging
+from dataclasses import replace
+from functools import partial
 
-from logwarden.cluster.client import Cluster
+from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.search import NoIndexError
 from logwarden.errors import LogwardenError
 from logwarden.normalize.clock import now
 from logwarden.records import DAY
 from logwarden.settings import Settings
 from logwarden.sources.follow import Follower, Reader
-from logwarden.sources.indices import by_arrival
+from logwarden.sources.indices import INGEST_TIME, by_arrival, by_event_time
 from logwarden.state.database import Database
 
 log = logging.getLogger(__name__)
@@ -28,10 +30,10 @@ class Source:
         self.pattern = pattern
         self.error: LogwardenError | None = None
         retention = round(settings.daemon.retention_days * DAY)
-        self._followers = [
-            Follower(search, database, reader, since, retention)
-            for search in by_arrival(cluster, settings, pattern)
-        ]
+        self._follow = partial(Follower, database=database, reader=reader, retention=retention)
+        searches = by_arrival(cluster, settings, pattern)
+        self._followers = [self._follow(search, since=since) for search in searches]
+        self._by_event_time = replace(by_event_time(cluster, settings), pattern=pattern)
 
     @property
     def since(self) -> int:
@@ -54,11 +56,23 @@ class Source:
     def poll(self) -> None:
         earlier, self.error = self.error, None
         try:
-            for follower in self._followers:
-                follower.poll(now())
+            self._poll()
         except LogwardenError as error:
             self.error = error
         if self.error and not self.is_absent and str(self.error) != str(earlier):
             log.error("Cannot read %s, and will keep trying: %s", self.pattern, self.error)
         if earlier and not self.error:
             log.info("Reading %s.", self.pattern)
+
+    def _poll(self) -> None:
+        try:
+            for follower in self._followers:
+                follower.poll(now())
+        except RefusedError as error:
+            if INGEST_TIME not in str(error) or len(self._followers) == 1:
+                raise
+            log.warning(
+                "%s has an %s that is no date. Following @timestamp.", self.pattern, INGEST_TIME
+            )
+            self._followers = [self._follow(self._by_event_time, since=self.since)]
+            self._poll()

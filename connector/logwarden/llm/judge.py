@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from threading import Event, Thread
 
@@ -139,10 +140,12 @@ class Judge:
         store = AlertStore(self._database)
         with self._database.transaction():
             alerts = store.of_incident(incident_id)
-        summary = self.panel.summary_of([each for each in alerts if each.verdict.label != "benign"])
+        summary = ""
+        with suppress(LlmError):  # or a summary that always fails would block the queue
+            summary = self.panel.summary_of([a for a in alerts if a.verdict.label != "benign"])
         with self._database.transaction():
             store.put_summary(incident_id, len(alerts), summary)
-            if store.of_incident(incident_id):
+            if summary and store.of_incident(incident_id):
                 Outbox(self._database).add("incidents", [incident_id])
 
     def _stand_down(self, reason: LogwardenError) -> None:

@@ -18,11 +18,16 @@ def is_public(text: str) -> bool:
     return is_ip(text) and not ip_address(text).is_private
 
 
+def unmapped(ip: str) -> str:
+    """A server that listens on IPv6 logs an IPv4 client as ::ffff:192.0.2.7."""
+    return ip.removeprefix("::ffff:") if "." in ip else ip
+
+
 def source_fields(address: str, port: str | None = None) -> Fields:
     """`source.ip` is set only for a real address: logs also put host names there."""
     fields: Fields = {"source.address": address}
     if is_ip(address):
-        fields["source.ip"] = address
+        fields["source.ip"] = unmapped(address)
     if port:
         fields["source.port"] = int(port)
     return fields

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from logwarden.errors import InputError
 from logwarden.normalize import layouts
-from logwarden.normalize.addresses import is_ip
+from logwarden.normalize.addresses import is_ip, unmapped
 from logwarden.normalize.flatten import flatten
 from logwarden.normalize.formats import parse_line
 from logwarden.normalize.formats.programs import parse_message
@@ -28,6 +28,8 @@ _ALIASES = {
     "event.dataset": ["data_stream.dataset"],
     "host.name": ["host.hostname", "hostname", "host"],
     "source.ip": ["client.ip", "clientip", "source.address"],
+    "url.original": ["req.url"],
+    "user_agent.original": ["req.headers.user-agent"],
     "process.name": ["log.syslog.appname", "program"],
     "process.command_line": ["system.auth.sudo.command", "process.args"],
 }
@@ -97,8 +99,8 @@ def _tidied(fields: Fields) -> Fields:
             fields[name] = str(value[0]) if name in _NAMES else " ".join(map(str, value))
         elif type(value) is not str:
             fields[name] = str(value)
-    if "source.ip" in fields and not is_ip(fields["source.ip"]):
-        del fields["source.ip"]
+    if (address := fields.pop("source.ip", "")) and is_ip(address):
+        fields["source.ip"] = unmapped(address)
     return fields
 
 

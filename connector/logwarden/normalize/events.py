@@ -71,6 +71,8 @@ class Normalizer:
             self.oversized += 1
         stamp = fields.get("@timestamp")
         time = self._clock.read(stamp)
+        if time is None and "@indexed" in fields:
+            time = self._clock.read(fields["@indexed"])
         if time is None and stamp is not None and not isinstance(content, str):
             time = self._time_in_text(ref, stamp, text)
         if time is None:  # such as the later lines of a stack trace

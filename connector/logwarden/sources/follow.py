@@ -87,7 +87,7 @@ class Follower:
                 yield run[0], run[-1]
 
     def _read(self, start: int, end: int) -> None:
-        read_before = sum(self.cursor.counts(end, start, end).values())
+        read_before = sum(self.cursor.counts(DAY, start, end).values())
         self.cursor.forget_counts(start, end)
         counts: Counter[int] = Counter()
         for hits in self._search.pages(max(start, self.cursor.since), end):

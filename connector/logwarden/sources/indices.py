@@ -35,4 +35,8 @@ def by_arrival(cluster: Cluster, settings: Settings, source: str) -> list[Search
 
 
 def records_of(hits: list[Document]) -> list[Raw]:
-    return [(f"{hit['_index']}/{hit['_id']}", hit.get("_source", {})) for hit in hits]
+    """With the time that the cluster sorted by, for where `_source` has none that we can read."""
+    return [
+        (f"{hit['_index']}/{hit['_id']}", hit.get("_source", {}) | {"@indexed": hit["sort"][0]})
+        for hit in hits
+    ]

@@ -42,11 +42,12 @@ class FindingStore:
         self._sql = database.sql
 
     def add(self, findings: list[Finding]) -> None:
+        """A finding that is already there changes only in that the LLM may now have a say."""
         slots = ", ".join("?" * len(Finding.__struct_fields__))
         self._sql.executemany(
             f"""INSERT INTO findings VALUES ({slots}, {stored_now()})
-                ON CONFLICT DO UPDATE SET fired_at = excluded.fired_at
-                WHERE fired_at IS NULL AND excluded.fired_at IS NOT NULL""",
+                ON CONFLICT DO UPDATE SET fired_at = excluded.fired_at, case_id = excluded.case_id
+                WHERE excluded.case_id IS NOT NULL""",
             map(astuple, findings),
         )
         times: dict[tuple[str, str], list[int]] = {}

@@ -9,28 +9,50 @@ from logwarden.text.patterns import PatternSet
 MARK = "[redacted]"
 
 _NAME = (
-    r"(?:pass(?:word|wd|phrase)|\bpass|_pass|_pwd|secret|token|credential|amz-signature"
-    r"|(?:api|access|secret|private)[_-]?key|sess(?:ion)?_?id)"
+    r"(?:pass(?:word|wd|phrase)(?:_confirmation|\d)?|(?:\b|_|db|store|key)pass|_pwd|secret|token"
+    r"|credential|amz-signature|(?:api|access|account|secret|private)[_-]?key|sess(?:ion)?_?id)"
 )
-_VALUE = r"""(?:"[^"]+"|'[^']+'|[^\s&"',;]+)"""
+_QUOTED = r"""\\"[^"]+"|"[^"]+"|'[^']+'"""
+_WORD = rf"""(?:{_QUOTED}|[^\s"']+)"""
+_PARAMETER = rf"""(?:{_QUOTED}|[^\s&"',;]+)"""
+_CLOSING = r"""(?:\\?["'\]]|%22|%5d)?"""
+
+# Programs that take a secret after a short flag.
+_FLAGS = {
+    r"-p": r"mysql\w*|mariadb\S*",
+    r"-p\s*": r"sshpass|useradd|usermod|mongo\w*|(?:docker|az)\s+login|(?i:psexec\S*)",
+    r"-P\s*": r"sqlcmd\S*|ipmitool",
+    r"-a\s+": r"redis-cli",
+    r"-w\s+": r"ldap\w+",
+    r"""(?:-u|--user)\s*["']?[^\s:]+:""": r"curl",
+    r"-U\s*[^\s%]+%": r"smbclient|rpcclient",
+    r"/user:\S+\s+": r"net(?:\.exe)?\s+use",
+    r"-\w*b\w*\s+\S+\s+\S+\s+": r"htpasswd",
+}
 
 # In each pattern the groups are kept, and what follows the first is the secret.
 _SECRETS = [
-    rf"""(?i)({_NAME}(?:=|%3d|\\?"\s*:\s*\\?|'\s*:\s*)){_VALUE}""",  # token=x, "token": "x"
-    rf"(?i)((?:password|secret|token|api[_-]?key): +){_VALUE}",
-    rf"([?&;]pwd?=){_VALUE}",  # lower case only: sudo logs its folder as PWD=
-    rf"(?i)(\s--?(?:password|passwd|secret|token|api-?key)\s+){_VALUE}",
-    rf"(?i)(\s/(?:p|pass|password|rp):){_VALUE}",
-    rf"(\b(?:mysql\w*|mariadb\S*)\s(?:[^|;]*?\s)??-p){_VALUE}",
-    rf"(\b(?:sshpass|useradd|usermod|docker\s+login|(?i:psexec\S*))\s(?:[^|;]*?\s)??-p\s*){_VALUE}",
-    r"""(\bcurl\s(?:[^|;]*?\s)??(?:-u|--user)\s*["']?[^\s:]+:)[^\s"']+""",
+    *(rf"(\b(?:{program})\s(?:[^|;]*?\s)??{flag}){_WORD}" for flag, program in _FLAGS.items()),
+    rf"(?i)(\s--?[\w-]*{_NAME}(?:=|\s+)){_WORD}",
+    rf"(?i)(\s/(?:p|pass|password|rp|ntlm|rc4|aes256):){_WORD}",
+    # token=x, "token": "x", user[password]=x, 'password' => 'x', and the same in a URL
+    rf"(?i)({_NAME}{_CLOSING}(?:\s*=>?\s*|%3d|%3a(?:%22)?)){_PARAMETER}",
+    rf"""(?i)({_NAME}\\?["']\s*:\s*){_PARAMETER}""",
+    rf"(?i)((?:password|secret|token|api[_-]?key):\s*){_PARAMETER}",
+    # Not " PWD=", which is how sudo logs its folder.
+    rf"((?:[?&;](?:[Pp]wd|pw|sig)|;PWD|(?:ookie:|;) session)=){_PARAMETER}",
+    rf"(?i)(<{_NAME}>)[^<]+",
+    rf"(?i)(\b(?:password|identified\s+(?:with\s+\w+\s+)?by)\s+)(?:{_QUOTED})",
+    rf"(?i)(\b(?:convertto-securestring(?:\s+-string)?|aws_secret_access_key)\s+){_WORD}",
     r"""(?i)(\bnet1?(?:\.exe)?"?\s+user\s+[^\s/]+\s+)[^\s/]\S*""",
-    rf"(?i)(\b(?:identified\s+by|with\s+password|convertto-securestring)\s+){_VALUE}",
     r"(?i)(\b(?:bearer|authorization:\s*(?:basic|apikey|token))\s+)[\w+/=.~-]{8,}",
     r"(\becho\s)[^|]+(\|\s*(?:(?:sudo\s+)?(?:ch)?passwd|sudo\s+-S)\b)",
-    r"(://[^\s/:@]*:)[^\s/@]+(@)",
+    r"(://[^\s/:@]*:)[^\s/]+(@)",
+    r"(?i)(%3a%2f%2f\w*%3a)[^\s&]+?(%40)",
+    r"(hooks\.slack\.com/services/)[\w/]+",
     r"()\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",  # JSON web token
-    r"()\b(?:A[KS]IA[0-9A-Z]{16}|gh[pousr]_\w{30,}|xox[abprs]-[\w-]{10,}|[sr]k_live_\w{16,})",
+    r"()\bA[KS]IA[0-9A-Z]{16}",
+    r"()\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|sk-proj-|sk-ant-)[\w-]{10,}",
     r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).+",
     r"()\$(?:[156y]|2[aby])\$[\w./$=]{20,}",  # crypt(3) hash
 ]

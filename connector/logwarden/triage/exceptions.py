@@ -4,19 +4,21 @@ from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import cached_property
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import Field, IPvAnyNetwork, RootModel, model_validator
+from pydantic import BeforeValidator, Field, IPvAnyNetwork, RootModel, model_validator
 
 from logwarden.detect.sigma.loading import RuleSet
+from logwarden.errors import UsageError
 from logwarden.normalize.clock import as_datetime, now
 from logwarden.normalize.templates import fits_template
 from logwarden.records import Detector, Event, Finding, stable_id
 from logwarden.settings import Section, explained_faults, read_yaml
 
-Text = Annotated[str, Field(min_length=1)]
+Text = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
+Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda it: ip_network(str(it), strict=False))]
 
 
 class Exemption(Section):
@@ -25,7 +27,7 @@ class Exemption(Section):
     reason: Text
     expires: date | None = None
     rule: Text | None = None
-    ip: IPvAnyNetwork | None = None
+    ip: Network | None = None
     host: Text | None = None
     user: Text | None = None
     template: Text | None = None
@@ -56,8 +58,11 @@ class Exemption(Section):
 def load_exceptions(path: Path | None) -> list[Exemption]:
     if path is None:
         return []
+    entries = read_yaml(path) or []
+    if not isinstance(entries, list):
+        raise UsageError(f"{path} must hold a list, each entry starting with `- reason:`.")
     with explained_faults(f"The exceptions in {path} are wrong:"):
-        return RootModel[list[Exemption]].model_validate(read_yaml(path) or []).root
+        return RootModel[list[Exemption]].model_validate(entries).root
 
 
 class ExceptionFilter:

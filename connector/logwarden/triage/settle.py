@@ -34,7 +34,7 @@ class Triage:
                 for span in self._findings.take_touched(rule_id):
                     bursts = evaluate_windows(correlation, span, self._findings, self._policy.sigma)
                     if rule_id in alerting:
-                        self._rebuild(correlation.detector, bursts, len(correlation.steps))
+                        self._rebuild(correlation.detector, bursts, correlation.distinct_steps)
 
     def _rebuild(self, detector: Detector, spans: list[Span], steps: int = 1) -> None:
         periods = {

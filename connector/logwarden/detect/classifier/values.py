@@ -8,7 +8,7 @@ from logwarden.records import Event
 
 # `&` separates parameters; `&&` is a shell operator that someone did not bother to encode.
 _SEPARATOR = re.compile(r"(?<!&)&(?=[\w%\[\].$-]{1,80}+(?:[=&]|$))")
-_PLAIN_NAME = re.compile(r"[\w.-]*+=")
+_PLAIN_NAME = re.compile(r"[\w-]*+=")
 
 URL_FIELDS = ("url.original", "http.request.referrer")
 CONTEXT_OF: dict[str, Context] = {

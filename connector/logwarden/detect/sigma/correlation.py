@@ -30,6 +30,14 @@ class Correlation:
     field: str | None = None
     percentile: int = 50
 
+    @property
+    def distinct_steps(self) -> int:
+        return len(self.steps) if self.kind.startswith("temporal") else 1
+
+    def step_of(self, position: int) -> int:
+        """In a count, which rule matched is immaterial, and an event that matches two is one."""
+        return position % self.distinct_steps
+
     def completions(self, findings: Iterable[Finding]) -> Iterator[Finding]:
         """Of one group's findings, in time order, each one that ends a satisfying window."""
         window = _Window(self)

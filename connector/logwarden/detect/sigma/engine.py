@@ -7,14 +7,14 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from logwarden.detect.findings import MAX_NAME, entity_key, entity_values, finding_of
+from logwarden.detect.findings import entity_key, entity_values, finding_of
 from logwarden.detect.sigma.correlation import Correlation
 from logwarden.detect.sigma.field_names import value_of, values_of
 from logwarden.detect.sigma.loading import Rule, RuleSet
 from logwarden.detect.sigma.matcher import Matcher
 from logwarden.detect.sigma.routing import Origin, log_sources, origin_of
-from logwarden.records import Event, Finding
-from logwarden.text.secrets import redact
+from logwarden.records import Event, Finding, stable_id
+from logwarden.text.secrets import redact_field
 
 
 class SigmaEngine:
@@ -45,9 +45,8 @@ class SigmaEngine:
         for outer, step in self._feeds[completion.detector]:
             values = entity_values(completion.entity)
             entity = entity_key((name, values[name]) for name in outer.group_by)
-            yield replace(
-                completion, detector=outer.detector.id, entity=entity, step=step, fired_at=None
-            )
+            place = {"detector": outer.detector.id, "entity": entity, "step": outer.step_of(step)}
+            yield replace(completion, **place, fired_at=None)
 
     def _build_route(self, origin: Origin) -> tuple[list[Rule], Matcher]:
         sources = log_sources(origin)
@@ -63,12 +62,16 @@ def _correlated(event: Event, correlation: Correlation, step: int) -> Iterator[F
     group = [value_of(event.fields, name) for name in correlation.steps[step].group_fields]
     if None in group:
         return
-    entity = entity_key(zip(correlation.group_by, group, strict=True))
+    entity = entity_key(
+        (name, value if redact_field(name, value) == value else stable_id(value))
+        for name, value in zip(correlation.group_by, group, strict=True)
+    )
     for value in values_of(event.fields, correlation.field) if correlation.field else [""]:
-        if not value or correlation.kind == "value_count" or _is_number(value):
+        if not correlation.field or correlation.kind == "value_count" or _is_number(value):
             finding = finding_of(event, correlation.detector.id, entity)
-            finding.step = step
-            finding.value = value and redact(value)[:MAX_NAME]
+            finding.step = correlation.step_of(step)
+            # Only its being distinct matters, and it may be a secret.
+            finding.value = stable_id(value) if correlation.kind == "value_count" else value
             yield finding
 
 

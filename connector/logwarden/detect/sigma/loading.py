@@ -8,7 +8,7 @@ from pathlib import Path
 import yaml
 from sigma.collection import SigmaCollection
 from sigma.correlations import SigmaCorrelationCondition, SigmaCorrelationRule
-from sigma.exceptions import SigmaError, SigmaRuleLocation
+from sigma.exceptions import SigmaRuleLocation
 from sigma.filters import SigmaFilter
 from sigma.rule import SigmaRule
 
@@ -20,6 +20,9 @@ from logwarden.records import SECOND, Detector, Severity, stable_id
 
 _TECHNIQUE = re.compile(r"t\d{4}(\.\d{3})?")
 _TACTIC = re.compile(r"[a-z_-]+")
+
+# pySigma trusts the types of a rule's values, so a mistyped one can fail in any of these ways.
+_MALFORMED = (RuleError, ValueError, AttributeError, TypeError, LookupError, RecursionError)
 
 Parsed = SigmaRule | SigmaCorrelationRule
 
@@ -76,8 +79,8 @@ def load_rules(folders: Iterable[Path]) -> RuleSet:
                 correlation = loaded.correlations[_id_of(item)] = _correlation(item, ids, loaded)
                 if not item.generate:
                     loaded.silent.update(step.rule_id for step in correlation.steps)
-        except (RuleError, SigmaError) as error:
-            loaded.problems.append(f"{item.source}: {item.title}: {error}")
+        except _MALFORMED as error:
+            loaded.problems.append(f"{item.source}: {item.title}: {_reason(error)}")
     for item in by_id.values():
         if isinstance(item, SigmaCorrelationRule) and item.generate:
             loaded.silent -= {ids.get(name) for name in _references(item)}
@@ -95,10 +98,16 @@ def _read(path: Path, loaded: RuleSet) -> list[Parsed | SigmaFilter]:
             collect_filters=True,
             resolve_references=False,
         )
-    except (OSError, ValueError, RuleError, yaml.YAMLError) as error:
-        loaded.problems.append(f"{path}: {' '.join(str(error).split())}")
+    except (OSError, yaml.YAMLError, *_MALFORMED) as error:
+        loaded.problems.append(f"{path}: {_reason(error)}")
         return []
     return [*collection.rules, *collection.filters]
+
+
+def _reason(error: Exception) -> str:
+    text = " ".join(str(error).split())
+    is_mistyped = isinstance(error, AttributeError | TypeError)
+    return f"a value has the wrong type ({text})" if is_mistyped else text
 
 
 def _id_of(rule: Parsed) -> str:

@@ -1,11 +1,12 @@
 """JSON that is not ECS, one module a layout. Each gives the ECS fields that a document implies."""
 
-from logwarden.normalize.layouts import cloudtrail, journald, suricata, wazuh, windows
+from logwarden.normalize.layouts import cloudtrail, journald, nginx, suricata, wazuh, windows
 from logwarden.records import Fields
 
 # Each is recognized by a field that only it has.
 _LAYOUTS = {
     "__REALTIME_TIMESTAMP": journald.translate,
+    "remote_addr": nginx.translate,
     "flow_id": suricata.translate,
     "eventSource": cloudtrail.translate,
     "rule.level": wazuh.translate,

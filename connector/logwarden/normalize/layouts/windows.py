@@ -29,8 +29,6 @@ def translate(fields: Fields) -> Fields:
         found |= {"event.category": "authentication", "event.outcome": _LOGONS[code]}
     if "user.name" in found:
         found["user.name"] = str(found["user.name"]).rpartition("\\")[2]
-    if "source.ip" in found:
-        found["source.ip"] = str(found["source.ip"]).removeprefix("::ffff:")
     if "user.domain" in fields and "user.name" in fields:  # Sigma's rules expect them joined
         found[f"{_DATA}User"] = f"{fields['user.domain']}\\{fields['user.name']}"
     return found

@@ -190,9 +190,10 @@ evasion:
       says: a command that wipes or halts the whole machine
       pattern: '\brm\s+-(?:rf|fr)\s+(?:--no-preserve-root\s+)?/\*?(?:\s*$|\s+--no-preserve)|:\(\)\s*\{\s*:\s*\|\s*:\s*&|echo\s+[bco]\s*>\s*/proc/sysrq-trigger'
     encoded_powershell:
-      says: an encoded PowerShell command
+      # Management tools encode their commands too, but they spell the flag out.
+      says: an encoded PowerShell command behind an abbreviated flag
       in: [command, web]
-      pattern: '(?:powershell|pwsh)\S*\s(?:[^|]*\s)?[-/]e(?:c|n|nc|nco\w*)?\s+"?[a-z0-9+/]{24}'
+      pattern: '(?:powershell|pwsh)\S*\s(?:[^|]*\s)?[-/]e(?:c|n|nc|nco|ncod|ncoded?)?\s+"?[a-z0-9+/]{24}'
     obfuscated_command:
       says: a command spelled so that it is hard to read
       pattern: '(?:\w\^){4}|(?:\w`){3}\w|(?:\[char\]\s*\d+\s*[+,]\s*){3}|(?:\{\d+\}){3}["'']\s*-f|bin/\./\w|echo\s+-n?e\s+["'']?(?:\\x[67][0-9a-f]){2}'
@@ -200,6 +201,9 @@ evasion:
     hidden_window:
       says: a hidden window
       pattern: '\s[-/]w(?:in(?:dowstyle)?)?\s+(?:h\w*|1)\b'
+    encoded_command:
+      says: an encoded PowerShell command
+      pattern: '\s[-/]encodedc\w*\s'
     policy_bypass:
       says: PowerShell without its profile or execution policy
       pattern: '\s[-/](?:ep|exec\w*)\s+(?:bypass|unrestricted)|\s-nop\b'
@@ -232,7 +236,7 @@ persistence:
     root_backdoor:
       says: a new way to become root
       pattern: |-
-        useradd\s[^|;]*(?:-o\s[^|;]*)?-o?u\s*0\b|>>\s*/etc/(?:passwd|shadow)\b|nopasswd[^|;]*>>\s*/etc/sudoers|>\s*/etc/ld\.so\.preload|chmod\s+(?:u?\+s|[46][0-7]{3})\s+\S*(?:sh|/tmp/\S+)(?:\s|$)
+        useradd\s[^|;]*(?:-o\s[^|;]*)?-o?u\s*0\b|>>\s*/etc/(?:passwd|shadow)\b|nopasswd[^|;]*>>\s*/etc/sudoers|>\s*/etc/ld\.so\.preload|setcap\s+\S*cap_setuid|chmod\s+(?:u?\+s|[46][0-7]{3})\s+\S*(?:sh|/tmp/\S+)(?:\s|$)
     windows_backdoor:
       says: a new Windows administrator or logon backdoor
       pattern: |-

@@ -23,7 +23,7 @@ sqli:
       says: a closed quote followed by an SQL condition
       in: [web, text]
       pattern: |-
-        ['"][\s)]*(?:or|and)[\s(]*(?:['"]\w{0,12}['"]|\d+)\s*(?:=|like\b)\s*(?:['"]\w{0,12}(?:$|\s|--|#)|\d+\s*(?:--|#|/\*))
+        ['"][\s+)]*(?:or|and)[\s+(]*(?:['"]\w{0,12}['"]|\d+)\s*(?:=|like\b)\s*(?:['"]\w{0,12}(?:$|\s|--|#)|\d+\s*(?:--|#|/\*))
         |['"][\s)]*or\s+(?:true|\d)\s*(?:--|#)
     sql_delay:
       says: an SQL function that stalls the database
@@ -228,7 +228,7 @@ code_injection:
       says: PHP code
       pattern: |-
         <\?(?:php\b|=)|\b(?:phpinfo|shell_exec|passthru|proc_open|base64_decode|file_(?:get|put)_contents|call_user_func(?:_array)?|var_dump)\s*\(
-        |\b(?:system|exec|popen|assert)\s*\(\s*['"$]|\$_(?:get|post|request)\s*\[|(?:print|echo|die)\s*\(\s*md5\s*\(|allow_url_include|auto_prepend_file|think\\app/invokefunction
+        |\b(?:system|exec|popen|assert)\s*\(\s*['"$]|\$_(?:get|post|request)\s*\[|(?:print|echo|die)\s*\(\s*md5\s*\(|eval-stdin\.php|allow_url_include|auto_prepend_file|think\\app/invokefunction
     xml_entity:
       says: an external XML entity
       pattern: '<!entity\s+(?:%\s*)?\w+\s+(?:system|public)\b'
@@ -237,7 +237,7 @@ code_injection:
       pattern: '(?-i:\brO0AB[XQ]|\bO:\d+:"[\w\\]+":\d+:\{)'
     query_operator:
       says: a NoSQL or LDAP operator in place of a value
-      pattern: '\[\$(?:ne|gt|regex|where|nin)\]\s*=|\*\)\s*\(\|?\(?(?:uid|cn|objectclass|mail)=\*'
+      pattern: '(?:pass\w*|pwd|user(?:name)?|login|token)\]?\[\$(?:ne|gt|regex|nin)\]\s*=|\[\$where\]|\*\)\s*\(\|?\(?(?:uid|cn|objectclass|mail)=\*'
     header_split:
       says: a line break that starts a new response header
       pattern: '^[^\n]{0,60}[\r\n]\s*(?:set-cookie|location|content-(?:type|length))\s*:'
