@@ -48,7 +48,7 @@ class Database:
             raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
         self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -32000")
         if version == 0:
-            journal = "WAL" if is_lasting else "MEMORY"
+            journal = "WAL" if is_lasting else "OFF"  # a temporary state does not outlive a failure
             self.sql.executescript(
                 f"""PRAGMA journal_mode = {journal}; BEGIN IMMEDIATE; {_SCHEMA.read_text()}
                     PRAGMA user_version = {FORMAT_VERSION}; COMMIT"""
