@@ -16,11 +16,15 @@ from logwarden.llm.samples import Sample
 from logwarden.records import Alert, Ruling, stable_id
 from logwarden.settings import Settings
 from logwarden.text.display import shorten
+from logwarden.text.layers import layers
+from logwarden.text.patterns import PatternSet
 from logwarden.text.secrets import redact
 from logwarden.triage.alerts import title_of
 
 UNCERTAIN_BITS = 0.9
 MAX_SUMMARIZED = 20
+
+_SENTENCE = PatternSet([r"(?:\pL+[\s,'+_-]+){4}\pL|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]{6}"])
 
 
 class _Summary(BaseModel):
@@ -78,7 +82,7 @@ class Analyst:
         prose = " ".join([answer.explanation, *parts]).strip() if is_founded else ""
         probabilities = answers.label_probabilities(reply)
         entropy = answers.entropy(probabilities)
-        saw_all = not shown["event"].endswith("…")
+        may_clear = not (shown["event"].endswith("…") or _holds_a_sentence(sample.text))
         return Ruling(
             label=answer.label,
             is_founded=is_founded,
@@ -89,7 +93,7 @@ class Analyst:
             probability=probabilities.get(answer.label),
             entropy=entropy,
             is_uncertain=(entropy or 0) > UNCERTAIN_BITS
-            or (answer.label == "benign" and not saw_all),
+            or (answer.label == "benign" and not may_clear),
         )
 
     def summarize(self, alerts: list[Alert]) -> str:
@@ -113,3 +117,8 @@ class Analyst:
             raise OutOfTimeError
         self.calls += 1
         return self._ollama.chat(*prompt, schema, seconds)
+
+
+def _holds_a_sentence(text: str) -> bool:
+    """No detector knows every way to talk a model round, so prose cannot get an event cleared."""
+    return any(map(_SENTENCE.matches, layers(text)))

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec import json
 
-from logwarden.detect.classifier.scoring import DOUBTFUL, Assessment
+from logwarden.detect.classifier.scoring import DOUBTFUL, SUSPICIOUS, Assessment
 from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.llm.knowledge import Knowledge
 from logwarden.llm.samples import sample_of
@@ -67,6 +67,8 @@ class Docket:
 
 def _neighbours(events: list[Event], assessments: list[Assessment], place: int) -> list[Event]:
     """What the same host logged just before, less anything that might sway the model."""
+    if assessments[place].score >= SUSPICIOUS:  # the one case in which an answer can hide an alert
+        return []
     host = events[place].fields.get("host.name")
     return [
         events[other]
