@@ -1,4 +1,4 @@
-title: Rare, severe alert from another tool
+title: Rare, severe third-party alert
 id: 4ad43239-2551-4f34-8b01-a600a9a0f85f
 description: >-
   Suricata, Wazuh or another tool raised an alert that is severe and seldom fires here.
