@@ -15,6 +15,8 @@ from tests.proxy import Proxy
 from tests.rig import Rig
 from tests.scripted_ollama import ScriptedOllama
 
+ACCESS = ("API_KEY", "USERNAME", "PASSWORD", "CA_FILE")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -73,7 +75,7 @@ def real_ollama(ollama_url, monkeypatch):
 def rig(cluster_url, monkeypatch):
     monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__URL", cluster_url)
     monkeypatch.setenv("LOGWARDEN_DAEMON__POLL_SECONDS", "0.3")
-    for name in ("API_KEY", "USERNAME", "PASSWORD", "CA_FILE"):
+    for name in ACCESS:
         if value := os.environ.get(f"LOGWARDEN_TEST_CLUSTER_{name}"):
             monkeypatch.setenv(f"LOGWARDEN_ELASTICSEARCH__{name}", value)
     name = f"lwtest{uuid.uuid4().hex[:10]}"
@@ -146,8 +148,15 @@ def llm(monkeypatch):
 
 
 @pytest.fixture
-def proxy(rig, cluster_url, monkeypatch):
+def upstream(cluster_url):
+    if any(os.environ.get(f"LOGWARDEN_TEST_CLUSTER_{name}") for name in ACCESS):
+        pytest.skip("The test proxy needs a cluster without security.")
+    return cluster_url
+
+
+@pytest.fixture
+def proxy(rig, upstream, monkeypatch):
     """Stands between logwarden and the cluster. The rig still goes direct."""
-    with Proxy(cluster_url).running() as proxy:
+    with Proxy(upstream).running() as proxy:
         monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__URL", proxy.url)
         yield proxy

@@ -39,12 +39,15 @@ def test_an_exception_can_name_a_rule_that_is_built_from_others(scan):
 
 
 def test_faults_in_the_file_are_reported_together(cli):
-    flags = exceptions({}, {"ip": "10.0.0.300"}, {"rule": "a", "until": "never"})
+    flags = exceptions(
+        {}, {"ip": "10.0.0.300", "expires": "01/02/2030"}, {"rule": "a", "until": "never"}
+    )
 
     output = cli("explain", "a line", *flags, status=2).output
 
     assert "entry 1: Value error, give a rule" in output
     assert "entry 2.ip" in output
+    assert "write the date like" in output
     assert "entry 3.until: unknown setting" in output
 
 

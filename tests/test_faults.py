@@ -8,6 +8,7 @@ import time
 import pytest
 
 from logwarden.cluster import search
+from logwarden.cluster.dialects import OPENSEARCH
 from tests.logs import guesses, intrusion, sudo
 from tests.proxy import CUT_AFTER, as_elasticsearch, random_faults
 from tests.rig import logged
@@ -122,6 +123,8 @@ def test_a_hanging_model_delays_neither_alerts_nor_stopping(rig, llm):
 
 
 def test_the_elasticsearch_dialect_reads_and_checks_privileges(rig, proxy, cli):
+    if rig.cluster.dialect is not OPENSEARCH:
+        pytest.skip("Only OpenSearch 3.5 and later can stand in for Elasticsearch.")
     rig.ingest(intrusion())
     proxy.fault = as_elasticsearch(proxy)
 

@@ -16,7 +16,7 @@ SECRET = "c2VjcmV0a2V5"
 
 
 @pytest.fixture
-def secured(rig, cluster_url, monkeypatch, tmp_path):
+def secured(rig, upstream, monkeypatch, tmp_path):
     authority = trustme.CA()
     certificate = authority.issue_cert("127.0.0.1", "cluster.localhost")
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
@@ -30,7 +30,7 @@ def secured(rig, cluster_url, monkeypatch, tmp_path):
         if needs_client_certificate:
             authority.configure_trust(tls)
             tls.verify_mode = ssl.CERT_REQUIRED
-        proxy = stack.enter_context(Proxy(cluster_url, tls).running())
+        proxy = stack.enter_context(Proxy(upstream, tls).running())
         der = ssl.PEM_cert_to_DER_cert(certificate.cert_chain_pems[0].bytes().decode())
         known = {
             "fingerprint": hashlib.sha256(der).hexdigest(),

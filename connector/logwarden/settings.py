@@ -174,4 +174,6 @@ def read_yaml(path: Path) -> Any:
     except (yaml.YAMLError, ValueError) as error:
         mark = getattr(error, "problem_mark", None)
         place = f", line {mark.line + 1}" if mark else ""
-        raise UsageError(f"{path}{place}: not valid YAML.") from None
+        # The other kinds of error may quote a value, which could be a secret.
+        cause = f" ({error.problem})" if isinstance(error, yaml.scanner.ScannerError) else ""
+        raise UsageError(f"{path}{place}: not valid YAML{cause}.") from None

@@ -1,5 +1,6 @@
 """Exceptions: activity that the team has decided not to be alerted about."""
 
+import re
 from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
@@ -8,7 +9,14 @@ from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, IPvAnyNetwork, RootModel, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    IPvAnyNetwork,
+    RootModel,
+    field_validator,
+    model_validator,
+)
 
 from logwarden.detect.sigma.loading import RuleSet
 from logwarden.errors import UsageError
@@ -16,6 +24,8 @@ from logwarden.normalize.clock import as_datetime, now
 from logwarden.normalize.templates import fits_template
 from logwarden.records import Detector, Event, Finding, stable_id
 from logwarden.settings import Section, explained_faults, read_yaml
+
+_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 Text = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
 Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda it: ip_network(str(it), strict=False))]
@@ -31,6 +41,13 @@ class Exemption(Section):
     host: Text | None = None
     user: Text | None = None
     template: Text | None = None
+
+    @field_validator("expires", mode="before")
+    @classmethod
+    def _is_an_iso_date(cls, value: object) -> object:
+        if not isinstance(value, date | None) and not _ISO_DATE.fullmatch(str(value)):
+            raise ValueError("write the date like 2027-06-30")
+        return value
 
     @model_validator(mode="after")
     def _has_a_condition(self) -> Self:
