@@ -49,7 +49,7 @@ class _Metrics(Collector):
         )
         for source in self._daemon.sources:
             if not source.is_absent:
-                lag.add_metric([source.pattern], lag_seconds(source))
+                lag.add_metric([source.pattern], lag_seconds(source.position))
         yield lag
 
 

@@ -19,15 +19,15 @@ def heartbeats(sources: list[Source], figures: dict[str, float]) -> Iterator[Wri
                 "source": source.pattern,
                 "since": as_iso(source.since),
                 "position": as_iso(source.position),
-                "lag_seconds": lag_seconds(source),
+                "lag_seconds": lag_seconds(source.position),
                 "error": str(source.error or ""),
             }
             document = nested({"@timestamp": as_iso(now()), "logwarden": about | figures})
             yield Write("status", id, document)
 
 
-def lag_seconds(source: Source) -> float:
-    return round(max(0, now() - source.position) / SECOND, 1)
+def lag_seconds(position: int) -> float:
+    return round(max(0, now() - position) / SECOND, 1)
 
 
 def read_heartbeats(cluster: Cluster, prefix: str) -> list[Document]:
@@ -42,7 +42,7 @@ def current_status(cluster: Cluster, prefix: str) -> list[Document]:
     for heartbeat in read_heartbeats(cluster, prefix):
         ours = heartbeat["logwarden"]
         del ours["id"]
-        lag = round((now() - (Clock().read(ours["position"]) or 0)) / SECOND, 1)
+        lag = lag_seconds(_time_in(heartbeat, "position"))
         sources.append(ours | {"lag_seconds": lag, "heartbeat": heartbeat["@timestamp"]})
     return sources
 
@@ -53,13 +53,15 @@ def rebuild_points(cluster: Cluster, prefix: str) -> dict[str, int]:
     That is two whole days before the old position, so that the alerts and incidents which were
     still growing are built again from their beginning, under the same ids.
     """
-    points, clock = {}, Clock()
+    points = {}
     for heartbeat in read_heartbeats(cluster, prefix):
-        since, position = (
-            clock.read(heartbeat["logwarden"][key]) or 0 for key in ("since", "position")
-        )
+        since, position = _time_in(heartbeat, "since"), _time_in(heartbeat, "position")
         points[_source_of(heartbeat)] = max(since, position // DAY * DAY - 2 * DAY)
     return points
+
+
+def _time_in(heartbeat: Document, key: str) -> int:
+    return Clock().read(heartbeat["logwarden"][key]) or 0
 
 
 def _source_of(heartbeat: Document) -> str:

@@ -44,14 +44,8 @@ _NAMES = frozenset(
     }
 )
 _TEXTS = _NAMES | {
-    *("event.original", "message", "process.command_line", "user_agent.original"),
-    *(
-        "process.parent.command_line",
-        "url.original",
-        "url.path",
-        "url.query",
-        "http.request.referrer",
-    ),
+    *("event.original", "message", "process.command_line", "process.parent.command_line"),
+    *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
 }
 _BOOKKEEPING = (
     "@",

@@ -50,11 +50,11 @@ def _read_text(path: Path) -> Iterator[str]:
 
 def _read_bytes(path: Path) -> Iterator[bytes]:
     with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stored:
-        size = 0
+        size, is_measurable = 0, path.is_file()
         with xopen(stored, "rb", threads=0) as file:
             while chunk := file.read(_CHUNK):
                 size += len(chunk)
-                if path.is_file() and size > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored.tell()):
+                if is_measurable and size > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored.tell()):
                     raise InputError(f"{path} expands over {MAX_EXPANSION} times, as no log does.")
                 yield chunk
 

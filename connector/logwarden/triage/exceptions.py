@@ -98,8 +98,10 @@ class ExceptionFilter:
         """A hidden finding is filed under its exception, which gives the hit count."""
         scoped = zip(self._exceptions, self._scopes, strict=True)
         active = [(exception, scope) for exception, scope in scoped if not exception.is_expired]
-        by_ref = {event.ref: event for event in events} if active else {}
-        for finding in findings if active else ():
+        if not active:
+            return
+        by_ref = {event.ref: event for event in events}
+        for finding in findings:
             for exception, scope in active:
                 in_scope = scope is None or finding.detector in scope
                 if in_scope and exception.covers(finding, by_ref[finding.ref]):
@@ -112,9 +114,6 @@ class ExceptionFilter:
 def _with_parts(detector_id: str, rule_set: RuleSet) -> set[str]:
     """A rule, and the correlations that exist only to feed it."""
     correlation = rule_set.correlations.get(detector_id)
-    parts = (
-        [s.rule_id for s in correlation.steps if s.rule_id in rule_set.silent]
-        if correlation
-        else []
-    )
+    steps = correlation.steps if correlation else ()
+    parts = rule_set.silent.intersection(step.rule_id for step in steps)
     return {detector_id}.union(*(_with_parts(part, rule_set) for part in parts))
