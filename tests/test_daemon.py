@@ -6,8 +6,12 @@ from contextlib import closing
 import httpx
 import pytest
 
+from logwarden.cluster.client import Cluster
+from logwarden.daemon.source import Source
 from logwarden.normalize.clock import as_iso, now
 from logwarden.records import DAY, HOUR
+from logwarden.settings import load_settings
+from logwarden.state.database import Database
 from tests.logs import INJECTION, guesses, intrusion, request
 from tests.rig import logged, shipped
 from tests.scripted_ollama import answer
@@ -225,3 +229,17 @@ def test_unusual_time_mappings_are_followed(rig, cli):
 
     assert [alert["@timestamp"] for alert in rig.documents("alerts")] == [moment]
     cli("doctor")
+
+
+def test_a_source_stays_failed_while_it_is_tried_again(rig, proxy):
+    settings, errors_seen = load_settings(), []
+    source = Source(
+        settings.index, now(), Cluster(settings.elasticsearch), Database(), None, settings
+    )
+    proxy.fault = lambda request: errors_seen.append(source.error) or (403, {})
+
+    source.poll()
+    source.poll()
+
+    assert errors_seen[0] is None
+    assert "403" in str(errors_seen[-1])

@@ -54,9 +54,10 @@ class Source:
         return isinstance(self.error, NoIndexError)
 
     def poll(self) -> None:
-        earlier, self.error = self.error, None
+        earlier = self.error
         try:
             self._poll()
+            self.error = None
         except LogwardenError as error:
             self.error = error
         if self.error and not self.is_absent and str(self.error) != str(earlier):
