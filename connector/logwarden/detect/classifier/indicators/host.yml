@@ -89,10 +89,10 @@ download_and_run:
         \\(?:users\\public|windows\\tasks|programdata|programs\\startup)\\[^\\]+\.(?:dll|xml|csproj|cpl|hta|chm|inf|sct|xsl|xll)\b
     loader_run:
       says: a program started through the dynamic loader, which evades noexec and allow-lists
-      pattern: '(?:^|\s)/\S*/ld-(?:linux|musl)\S*\s+/(?:tmp|var/tmp|dev/shm|home|opt)/'
+      pattern: '(?:^|\s)/\S*/ld-(?:linux|musl)\S*\s+/(?:tmp|var/tmp|dev/shm|home)/'
     bot_probe:
       says: a botnet's test of the shell that it has reached
-      pattern: '(?-i:busybox\s+[A-Z]{4,12}\s*(?:;|$))|^\s*enable\s*;\s*system\s*;|/ip\s+cloud\s+print|telegramdesktop/tdata'
+      pattern: '(?-i:busybox\s+[A-Z]{4,12}\s*(?:;|$))|^\s*enable\s*;\s*system\s*;'
     miner:
       says: a cryptocurrency miner
       in: [command, web]
@@ -272,7 +272,7 @@ discovery:
       pattern: '\$3\s*==\s*"?0\b.*/etc/passwd|/etc/passwd.*\$3\s*==\s*"?0\b'
     escalation_survey:
       says: a search for a way to become root
-      pattern: 'getcap\s+-r\s+/\s|\.sudo_as_admin_successful|no_root_squash.*/etc/exports|\bls\s+-\w*R\w*\s+/etc/?\s*\|\s*awk\s.*w'
+      pattern: 'getcap\s+-r\s+/\s|\.sudo_as_admin_successful|no_root_squash.*/etc/exports'
   weak:
     permission_search:
       says: a search for set-uid or world-writable files
@@ -285,10 +285,10 @@ discovery:
       pattern: '(?:-exec|xargs(?:\s+-r)?)\s+(?:ls\s+-(?:la|al)|cat|grep\s+-\w*Hn)\b'
     configuration_survey:
       says: a look at scheduled jobs, services or their configuration
-      pattern: '/etc/(?:cron|anacrontab|init\b|rc\.d|x?inetd|exports|fstab|login\.defs|sudoers|\*-release|issue)|/var/spool/cron|crontab\s+-l|\.(?:conf|ini|bak|plan)\b.*2\s*[<>]\s*/dev/null|docker(?:file|-compose)'
+      pattern: '/etc/(?:cron|anacrontab|init\b|rc\.d|x?inetd|exports|fstab|login\.defs|sudoers|\*-release|issue)|/var/spool/cron|crontab\s+-l|docker(?:file|-compose)'
     tool_survey:
       says: a check for compilers, network tools or rival miners
-      pattern: '\bwhich\s+(?:nc|netcat|nmap|gcc|wget|curl)\b|grep\s+\S*\[?m*\]?iner\b'
+      pattern: '\bwhich\s+(?:nc|netcat|nmap|gcc|wget|curl)\b|grep\s[^|]*(?:miner|xmrig|kinsing)\b'
     hardware_survey:
       says: a look at the processor, memory or kernel
       pattern: '/proc/(?:cpuinfo|version|1/)|\blscpu\b|\buname\b|\bfree\s+-m\b|\bnproc\b|dockerenv|/proc/self/cgroup'
