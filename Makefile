@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Not in the lock file, because what it depends on differs from one build of it to the next.
+TORCH ?= torch==2.13.0
 
 .PHONY: demo test check lock
 
@@ -18,6 +20,7 @@ check: .venv/installed-dev
 # Needs uv.
 lock:
 	uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+		--extra baselines --extra dask --extra pdf \
 		--no-header --no-annotate --output-file requirements.lock
 
 .venv/installed: pyproject.toml requirements.lock
@@ -26,5 +29,5 @@ lock:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --requirement requirements.lock
+	$(BIN)/pip install --quiet --requirement requirements.lock $(TORCH) --editable '.[neural]'
 	touch $@

@@ -23,7 +23,9 @@ index_prefix: logwarden
 # Folders of Sigma rules, loaded after the bundled ones.
 rules: []
 # exceptions: a YAML file of exceptions
-# model_dir: a folder with another classifier
+# model_dir: a model from `logwarden train`, for every source
+# Or one for each source: [{source: "netflow-*", model_dir: models/flows}].
+models: []
 # templates_dir: a folder whose prompts/ overrides the bundled prompts
 
 # Where a source keeps its fields, if it is neither ECS nor a known format.

@@ -64,16 +64,18 @@ def backfill(
             cursor.advance(hits[-1]["sort"][0])
         on_progress(done := done + len(hits), total)
         if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
+            pipeline.read_until = cursor.position
             pipeline.deliver(output)
             pipeline.enforce_limits()
             delivered_at = time.monotonic()
     cursor.delete()
     connection.teach(pipeline.judge)
-    pipeline.finish_judging()
+    pipeline.finish(span.end)
     if rejected := pipeline.deliver(output):
         documents = counted(rejected, "document")
         raise ClusterError(f"The cluster rejected {documents}. The next run sends them again.")
     connection.output.refresh()
+    pipeline.check_models_fit()
     skipped = pipeline.normalizer.skips.count
     return Summary(
         pipeline.events, skipped, len(output.ids["alerts"]), len(output.ids["incidents"])

@@ -1,5 +1,8 @@
 """Failures that a user can act on. The CLI prints their message and no traceback."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class LogwardenError(Exception):
     exit_status = 1
@@ -29,3 +32,14 @@ class LlmError(LogwardenError):
 
 class RuleError(LogwardenError):
     """A Sigma rule asks for something that cannot run."""
+
+
+@contextmanager
+def needing_extra(extra: str, feature: str) -> Iterator[None]:
+    """For the imports of an optional feature."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"{feature} needs {error.name}. In logwarden's folder, run: pip install '.[{extra}]'"
+        ) from error

@@ -28,7 +28,7 @@ def explain(line: str, settings: Settings) -> Iterator[Row]:
     if not batch.events:
         raise InputError("That is not an event.")
     (event,), (template,), (assessment,) = batch
-    pipeline.finish_judging()
+    pipeline.finish()
     pipeline.settle()
 
     yield from _stage("Fields", [f"{k} = {v}" for k, v in sorted(shown_fields(event).items())])

@@ -4,11 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from logwarden.detect.behaviour import Behaviour
+from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment, Classifier
 from logwarden.detect.other_tools import weigh_tool_alerts
+from logwarden.errors import UsageError
 from logwarden.llm.docket import Docket
 from logwarden.llm.judge import Judge
-from logwarden.normalize.clock import Clock
+from logwarden.normalize.clock import END_OF_TIME, Clock
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.templates import TemplateMiner
 from logwarden.outputs.publish import Output, publish
@@ -39,7 +41,9 @@ class Pipeline:
         self.normalizer = Normalizer(Clock(settings.timezone, settings.year), settings.field_maps)
         self.policy = Policy(settings)
         self.events = 0
-        self._classifier = Classifier(settings.model_dir)
+        self.read_until = 0
+        """No more events are expected before this time, so sessions up to it can be judged."""
+        self._classifier = Classifier(classifier_folder(settings))
         self._behaviour = Behaviour(database, round(settings.learning_hours * HOUR))
         self.judge = self._docket = None
         if settings.ollama.enabled:
@@ -67,17 +71,22 @@ class Pipeline:
 
     def settle(self) -> None:
         """Turns the findings that changed into alerts and incidents."""
-        Triage(self.database, self.policy).settle()
+        Triage(self.database, self.policy).settle(self.read_until)
 
     def deliver(self, output: Output) -> int:
         """Settles, and writes what changed. Returns how many documents were rejected."""
         self.settle()
         return publish(self.database, output)
 
-    def finish_judging(self) -> None:
-        """For a run that ends: gives the LLM its budget."""
+    def finish(self, read_until: int = END_OF_TIME) -> None:
+        """For a run that ends: closes the sessions, and gives the LLM its budget."""
+        self.read_until = read_until
         if self.judge:
             self.judge.work_within_budget()
+
+    def check_models_fit(self) -> None:
+        if misfits := [each.misfit for each in self.policy.models if each.misfit]:
+            raise UsageError("\n".join(misfits))
 
     def enforce_limits(self) -> None:
         self.settle()

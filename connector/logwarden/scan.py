@@ -50,7 +50,8 @@ def scan(
         if verdicts:
             verdicts.add(file, batch.events, (each.score for each in batch.assessments))
         on_progress(len(raw))
-    pipeline.finish_judging()
+    pipeline.check_models_fit()
+    pipeline.finish()
 
     with FolderOutput(out) as output:
         pipeline.deliver(output)

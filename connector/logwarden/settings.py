@@ -105,6 +105,11 @@ class FieldMap(Section):
     fields: dict[str, str]
 
 
+class SourceModel(Section):
+    source: str
+    model_dir: DirectoryPath
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="LOGWARDEN_", env_nested_delimiter="__", env_ignore_empty=True, extra="forbid"
@@ -122,6 +127,7 @@ class Settings(BaseSettings):
     learning_hours: PositiveFloat = 24
     templates_dir: DirectoryPath | None = None
     model_dir: DirectoryPath | None = None
+    models: list[SourceModel] = []
     timezone: ZoneInfo = ZoneInfo("UTC")
     year: Annotated[int, Field(ge=1970, le=9998)] | None = None
 

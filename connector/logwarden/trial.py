@@ -35,5 +35,6 @@ def alerts_under(variants: Sequence[Settings], batches: Iterator[list[Raw]]) -> 
         for pipeline in pipelines:
             pipeline.process(batch)
     for pipeline in pipelines:
+        pipeline.finish()
         pipeline.settle()
     return [AlertStore(pipeline.database).all() for pipeline in pipelines]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli import cluster, explain, files, operate, report, rules
+from logwarden.cli import cluster, explain, files, learn, operate, report, rules
 from logwarden.cli.options import FILE, Program
 
 
@@ -26,6 +26,7 @@ for command in (
     operate.qualify,
     explain.explain,
     report.report,
+    learn.train,
     rules.rules,
     rules.exceptions,
 ):

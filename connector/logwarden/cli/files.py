@@ -5,18 +5,16 @@ from typing import TYPE_CHECKING
 
 import click
 
-from logwarden.cli.options import DETECTION, READING, with_settings
+from logwarden.cli.options import DETECTION, OUT_FOLDER, READING, with_settings
 from logwarden.errors import InputError
 
 if TYPE_CHECKING:
     from logwarden.settings import Settings
 
-_OUT = click.Path(file_okay=False, path_type=Path)
-
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
-@click.option("--out", required=True, type=_OUT, help="The folder for the results.")
+@click.option("--out", required=True, type=OUT_FOLDER, help="The folder for the results.")
 @click.option("--verdicts", is_flag=True, help="Also write a verdict for every event.")
 @with_settings(*DETECTION, *READING)
 def scan(settings: "Settings", files: tuple[Path, ...], out: Path, verdicts: bool) -> None:
@@ -25,7 +23,7 @@ def scan(settings: "Settings", files: tuple[Path, ...], out: Path, verdicts: boo
 
 
 @click.command()
-@click.option("--out", type=_OUT, default="logwarden-demo", show_default=True)
+@click.option("--out", type=OUT_FOLDER, default="logwarden-demo", show_default=True)
 @with_settings()
 def demo(settings: "Settings", out: Path) -> None:
     """Scan a generated sample that has one intrusion in it."""

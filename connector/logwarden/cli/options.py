@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Command = Callable[..., None]
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+OUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
@@ -33,7 +34,7 @@ def _zone(name: str) -> ZoneInfo:
 _FLAGS = {
     "index": click.option("--index", metavar="PATTERN", help="The indices to read."),
     "rules": click.option("--rules", type=FOLDER, multiple=True, help="More Sigma rules."),
-    "model_dir": click.option("--model-dir", type=FOLDER, help="Another classifier."),
+    "model_dir": click.option("--model-dir", type=FOLDER, help="A model from `train`."),
     "no_llm": click.option("--no-llm", is_flag=True, help="Let LightGBM decide alone."),
     "exceptions": click.option("--exceptions", type=FILE, help="A YAML file of exceptions."),
     "timezone": click.option(

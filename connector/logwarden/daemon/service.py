@@ -129,6 +129,8 @@ class Daemon(ExitStack):
     def _deliver(self) -> None:
         output = self._connection.output
         elapsed, self._delivered_at = time.monotonic() - self._delivered_at, time.monotonic()
+        positions = (source.position for source in self.sources if not source.is_absent)
+        self._pipeline.read_until = min(positions, default=0)
         rejected = self._pipeline.deliver(output)
         self.figures = self._measure(elapsed)
         output.write(list(heartbeats(self.sources, self.figures)))

@@ -1,13 +1,11 @@
 """Rebuilds the classifier that ships in the package: python -m logwarden.learn.shipped DATA_DIR"""
 
-import json
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
 import click
-import lightgbm
 import numpy as np
 
 from logwarden.detect.classifier.evidence import (
@@ -18,9 +16,11 @@ from logwarden.detect.classifier.evidence import (
     EvidenceFinder,
     features,
 )
-from logwarden.detect.classifier.model import CARD_FILE, FORMAT_VERSION, MODEL_FILE, SHIPPED
+from logwarden.detect.classifier.model import MODEL_FILE, SHIPPED
 from logwarden.detect.classifier.values import CONTEXT_OF, URL_FIELDS, url_parts, values_of
 from logwarden.learn.generated import generated_values
+from logwarden.models.boosting import lightgbm
+from logwarden.models.card import Card, write_card
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer, Skips
 from logwarden.sources.files import LogFile
@@ -94,14 +94,10 @@ def main(data_dir: Path, out: Path, without: str | None) -> None:
     sources = {name: credit for name, credit in SOURCES.items() if name != without}
     files = (labelled_values(data_dir / f"{name}.train.ndjson.gz") for name in sources)
     booster = fit(chain(*files, generated_values(seed=0)))
-    card = {
-        "format_version": FORMAT_VERSION,
-        "licence": "Apache-2.0",
-        "data": sources | {"generated": "written by a language model for this project"},
-    }
+    data = sources | {"generated": "written by a language model for this project"}
     out.mkdir(parents=True, exist_ok=True)
     booster.save_model(out / MODEL_FILE)
-    (out / CARD_FILE).write_text(json.dumps(card, indent=2) + "\n")
+    write_card(Card(licence="Apache-2.0", data=data), out)
 
 
 if __name__ == "__main__":

@@ -40,7 +40,7 @@ class Normalizer:
     def __init__(self, clock: Clock, field_maps: Sequence[FieldMap] = ()) -> None:
         self._clock = clock
         self._field_maps = [
-            (_refs_of(each.source), {ecs: [own] for ecs, own in each.fields.items()})
+            (refs_of(each.source), {ecs: [own] for ecs, own in each.fields.items()})
             for each in field_maps
         ]
         self._latest_time = now() // DAY * DAY
@@ -93,7 +93,7 @@ class Normalizer:
         return self._clock.read(parse_line(text).get("@timestamp"))
 
 
-def _refs_of(source: str) -> re.Pattern[str]:
+def refs_of(source: str) -> re.Pattern[str]:
     """References are `index/id` or `folder/file:line`; a data stream's indices start with .ds-."""
     forms = (f"{source}/*", f".ds-{source}-*/*", f"{source}:*", f"*/{source}:*")
     return re.compile("|".join(map(translate, forms)))

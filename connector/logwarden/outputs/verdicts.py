@@ -12,7 +12,7 @@ from logwarden.state.cases import CaseStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.text.secrets import redact_field
-from logwarden.triage.alerts import rule_verdict
+from logwarden.triage.alerts import own_verdict
 from logwarden.triage.decisions import SCORING_DETECTORS, verdict_of
 
 _RANK = {"benign": 0, "suspicious": 1, "malicious": 2}
@@ -63,5 +63,5 @@ def final_verdict(
         elif finding.entity in SCORING_DETECTORS:  # filed under an exception
             scored = Verdict("benign", score, "exception")
         elif detector and finding.fired_at is not None:
-            verdicts.append(rule_verdict(detector))
+            verdicts.append(own_verdict(detector, finding))
     return max([scored, *verdicts], key=lambda verdict: _RANK[verdict.label])

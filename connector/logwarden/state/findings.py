@@ -66,6 +66,18 @@ class FindingStore:
         yield from map(Span._make, spans)
         self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
 
+    def take_quiet(self, detector: str, since: int, limit: int) -> list[Span]:
+        """Some of the touched spans that ended before `since`."""
+        query = """DELETE FROM touched WHERE detector = :detector AND entity IN
+                   (SELECT entity FROM touched WHERE detector = :detector AND last < :since
+                    LIMIT :limit) RETURNING *"""
+        values = {"detector": detector, "since": since, "limit": limit}
+        return list(map(Span._make, self._sql.execute(query, values)))
+
+    def latest(self, span: Span, limit: int) -> list[Finding]:
+        query = f"SELECT {_COLUMNS} FROM findings WHERE {_IN_SPAN} ORDER BY time DESC LIMIT ?"
+        return [Finding(*row) for row in self._sql.execute(query, (*span, limit))]
+
     def within(self, span: Span) -> Iterator[Finding]:
         query = f"SELECT {_COLUMNS} FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref, value"
         return (Finding(*row) for row in self._sql.execute(query, span))
@@ -75,6 +87,17 @@ class FindingStore:
             f"UPDATE findings SET fired_at = ? WHERE {_IN_SPAN} AND coalesce(fired_at > ?, 1)",
             (at, *span, at),
         )
+
+    def fire_session(self, span: Span, score: float, culprit: Finding, reason: str) -> None:
+        """All of it is evidence. The culprit scores a little more, so that it is shown."""
+        self._sql.execute(
+            f"""UPDATE findings SET fired_at = time, reason = ?, score = ? + (ref = ?) * 1e-9
+                WHERE {_IN_SPAN}""",
+            (reason, score, culprit.ref, *span),
+        )
+
+    def withdraw(self, span: Span) -> None:
+        self._sql.execute(f"UPDATE findings SET fired_at = NULL WHERE {_IN_SPAN}", span)
 
     def decide_case(self, case_id: str, threshold: float) -> None:
         """Of a case's findings, exactly those that score `threshold` or more are evidence."""

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from logwarden.detect.classifier.scoring import label_of
 from logwarden.records import (
     DAY,
     HOUR,
@@ -19,7 +20,7 @@ from logwarden.records import (
 )
 from logwarden.state.findings import Span, Tally
 from logwarden.text.display import counted, listed
-from logwarden.triage.decisions import needs_review, verdict_of
+from logwarden.triage.decisions import SCORING_DETECTORS, needs_review, verdict_of
 
 MAX_EVIDENCE = 6
 MAX_NAMES = 20
@@ -29,7 +30,7 @@ _ONE_LOWER = dict(zip(list(Severity)[1:], Severity, strict=False))
 
 def period_of(entity: str) -> int:
     """An address repeats itself all day, with the same answer. A host needs more detail."""
-    return DAY if entity.startswith("source.ip=") else HOUR
+    return DAY if entity.startswith(("source.ip=", "session=")) else HOUR
 
 
 def alert_id(period: Span) -> str:
@@ -48,12 +49,15 @@ def build_alert(
     count = sum(tally.events for tally in tallies)
     severity = detector.severity
     if detector.by == "sigma":
-        verdict = rule_verdict(detector)
+        verdict = own_verdict(detector, strongest)
         seen = "; ".join(dict.fromkeys(each.reason for each in evidence if each.reason))
         matched = f"{counted(count, 'event')} matched{': ' if seen else ''}{seen}."
         explanation = f"{detector.description} {matched}"
     else:
-        verdict = verdict_of(strongest.score, ruling)
+        is_trained = detector.id not in SCORING_DETECTORS
+        verdict = (
+            own_verdict(detector, strongest) if is_trained else verdict_of(strongest.score, ruling)
+        )
         explanation = f"{strongest.reason or detector.description} {_opinion(ruling, evidence)}"
         if verdict.label != "malicious":
             severity = _ONE_LOWER.get(severity, severity)
@@ -77,13 +81,14 @@ def build_alert(
         inside=bool(named[0].inside),
         needs_review=needs_review(strongest.score, ruling),
         ruling=ruling,
-        earlier_verdict=None
-        if verdict.by in ("sigma", "lightgbm")
-        else verdict_of(strongest.score, None),
+        earlier_verdict=verdict_of(strongest.score, None) if verdict.by.startswith("llm") else None,
     )
 
 
-def rule_verdict(detector: Detector) -> Verdict:
+def own_verdict(detector: Detector, finding: Finding) -> Verdict:
+    """A rule's or a trained model's, in which the LLM has no say."""
+    if detector.by != "sigma":
+        return Verdict(label_of(finding.score), round(finding.score, 4), detector.by)
     label: Label = "malicious" if detector.severity >= Severity.HIGH else "suspicious"
     return Verdict(label, 1.0, detector.by)
 
@@ -92,7 +97,7 @@ def cleared(alert: Alert, ruling: Ruling | None) -> Alert:
     """An alert that was already written, and whose evidence the LLM has since judged benign."""
     if alert.verdict.label == "benign":
         return alert
-    by = ruling.by if ruling else "lightgbm"
+    by = ruling.by if ruling else alert.detector.by
     return replace(
         alert,
         severity=Severity.LOW,

@@ -1,4 +1,4 @@
-"""What the team wants alerts about: the rules, less the exceptions."""
+"""What the team wants alerts about: the rules and its own models, less the exceptions."""
 
 import logging
 from collections import defaultdict
@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from logwarden import bundled
 from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.sigma.loading import load_rules
+from logwarden.detect.trained import trained_models
 from logwarden.records import Event, Finding
 from logwarden.settings import Settings
 from logwarden.triage.decisions import SCORING_DETECTORS
@@ -19,7 +20,9 @@ class Policy:
     def __init__(self, settings: Settings) -> None:
         self.rule_set = rule_set = load_rules([bundled.RULES, *settings.rules])
         self.sigma = SigmaEngine(rule_set)
-        self.alerting = SCORING_DETECTORS | {each.id: each for each in rule_set.alerting()}
+        self.models = trained_models(settings)
+        detectors = [*rule_set.alerting(), *(each.detector for each in self.models)]
+        self.alerting = SCORING_DETECTORS | {each.id: each for each in detectors}
         named = {each for detector in self.alerting.values() for each in detector.techniques}
         self.techniques = named | {each.partition(".")[0] for each in named}
         self.exceptions = load_exceptions(settings.exceptions)
@@ -37,6 +40,8 @@ class Policy:
             if finding.fired_at is not None:
                 reported[finding.ref] = max(reported[finding.ref], self._severity(finding))
         findings += [each for each in scored if self._severity(each) > reported[each.ref]]
+        for model in self.models:
+            findings += model.findings(events)
         self._filter.apply(findings, events)
         return findings
 

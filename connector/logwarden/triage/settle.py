@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from logwarden.models.base import SessionModel
 from logwarden.records import Detector
 from logwarden.state.alerts import AlertStore
 from logwarden.state.cases import CaseStore
@@ -11,6 +12,7 @@ from logwarden.state.outbox import Outbox
 from logwarden.triage.alerts import MAX_EVIDENCE, alert_id, build_alert, cleared, period_of
 from logwarden.triage.incidents import file_alert
 from logwarden.triage.policy import Policy
+from logwarden.triage.sessions import judge_quiet_sessions
 from logwarden.triage.windows import evaluate_windows
 
 
@@ -23,11 +25,17 @@ class Triage:
         self._cases = CaseStore(database)
         self._outbox = Outbox(database)
 
-    def settle(self) -> None:
+    def settle(self, read_until: int) -> None:
+        """`read_until` is the time before which no more events are expected."""
         alerting, correlations = self._policy.alerting, self._policy.rule_set.correlations
+        by_session = [each for each in self._policy.models if isinstance(each.model, SessionModel)]
+        waiting = correlations.keys() | {each.detector.id for each in by_session}
         with self._database.transaction():
+            for model in by_session:
+                for span in judge_quiet_sessions(model, read_until, self._findings):
+                    self._rebuild(model.detector, [span])
             for rule_id in self._findings.touched_detectors():
-                if rule_id in alerting and rule_id not in correlations:
+                if rule_id in alerting and rule_id not in waiting:
                     for span in self._findings.take_touched(rule_id):
                         self._rebuild(alerting[rule_id], [span])
             for rule_id, correlation in correlations.items():

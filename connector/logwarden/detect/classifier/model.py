@@ -1,27 +1,32 @@
 """A trained model: LightGBM's text format, beside a card that says what it is."""
 
-import json
 from pathlib import Path
 
-import lightgbm
 import numpy as np
 
 from logwarden.errors import UsageError
+from logwarden.models.boosting import lightgbm
+from logwarden.models.card import EVIDENCE, read_card
+from logwarden.settings import Settings
 
-FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("shipped")
-MODEL_FILE, CARD_FILE = "model.txt", "card.json"
+MODEL_FILE = "model.txt"
+
+
+def classifier_folder(settings: Settings) -> Path:
+    """Another model of its own kind replaces the shipped one. Other kinds run beside it."""
+    if settings.model_dir and read_card(settings.model_dir).kind == EVIDENCE:
+        return settings.model_dir
+    return SHIPPED
 
 
 class Model:
     def __init__(self, folder: Path) -> None:
+        self.card = read_card(folder)
         try:
-            version = json.loads((folder / CARD_FILE).read_bytes())["format_version"]
-            if version != FORMAT_VERSION:
-                raise UsageError(f"{folder} has model format {version}. Upgrade to use it.")
             self._booster = lightgbm.Booster(model_str=(folder / MODEL_FILE).read_text())
-        except (OSError, ValueError, KeyError, lightgbm.basic.LightGBMError) as error:
-            raise UsageError(f"{folder} is not a logwarden model folder: {error}") from error
+        except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
+            raise UsageError(f"The model in {folder} is damaged: {error}") from error
         self._names = self._booster.feature_name()
 
     def explain(self, features: dict[str, int]) -> tuple[float, dict[str, float]]:

@@ -1,0 +1,111 @@
+"""A model that the team trained, as a detector beside the rules and the classifier."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+from msgspec import json
+
+from logwarden.detect.classifier.scoring import SUSPICIOUS
+from logwarden.detect.findings import entity_key, finding_of
+from logwarden.models.base import EventModel, Scores, SessionModel
+from logwarden.models.card import EVIDENCE, read_card
+from logwarden.models.kinds import load_model
+from logwarden.models.sessions import Sessions
+from logwarden.normalize.events import refs_of
+from logwarden.records import Detector, Event, Finding, Severity, stable_id
+from logwarden.settings import Settings
+from logwarden.text.secrets import redact
+
+log = logging.getLogger(__name__)
+
+
+class TrainedModel:
+    def __init__(self, folder: Path, source: str | None) -> None:
+        self.model = load_model(folder)
+        self.sessions = read_card(folder).sessions or Sessions()
+        self.detector = Detector(
+            id=f"model-{(name := folder.resolve().name)}",
+            name=f"Flagged by the model {name}",
+            description="",
+            severity=Severity.MEDIUM,
+            by=f"model:{name}",
+        )
+        self._refs = refs_of(source) if source else None
+        self._key_of = self.sessions.key_function()
+        self._has_seen = self._has_fitted = False
+
+    @property
+    def misfit(self) -> str | None:
+        """Why it has judged none of the events that it was given."""
+        if self._has_fitted or not self._has_seen:
+            return None
+        needs = self.model.needs
+        if isinstance(self.model, SessionModel):
+            needs = f"a session key in {self.sessions.pattern or self.sessions.field}"
+        return f"{self.detector.by} fits none of the events. It needs {needs}."
+
+    def findings(self, events: list[Event]) -> list[Finding]:
+        if self._refs:
+            events = [event for event in events if self._refs.match(event.ref)]
+        if not events:
+            return []
+        if isinstance(self.model, EventModel):
+            found = list(self._flagged(self.model, events))
+        elif isinstance(self.model, SessionModel):
+            found = list(self._steps(self.model, events))
+        is_first, self._has_seen = not self._has_seen, True
+        if is_first and self.misfit:
+            log.warning("So far, %s", self.misfit)
+        return found
+
+    def judge_sessions(
+        self, sessions: Sequence[list[Finding]]
+    ) -> Iterator[tuple[float, Finding, str] | None]:
+        """For each that is anomalous, its score, the event that mattered most, and why."""
+        assert isinstance(self.model, SessionModel)
+        owned = [
+            [(finding, step) for finding in session for step in json.decode(finding.value)]
+            for session in sessions
+        ]
+        steps = [[step for _, step in session] for session in owned]
+        for place, score in enumerate(self._rescaled(self.model.score_sessions(steps))):
+            if score >= SUSPICIOUS:
+                position, reason = self.model.reason(steps[place])
+                yield score, owned[place][position][0], reason
+            else:
+                yield None
+
+    def _flagged(self, model: EventModel, events: list[Event]) -> Iterator[Finding]:
+        scores = self._rescaled(model.score_events(events))
+        self._has_fitted |= not np.isnan(scores).all()
+        places = np.flatnonzero(scores >= SUSPICIOUS)
+        flagged = [events[place] for place in places]
+        reasons = model.reasons(flagged) if flagged else []
+        for event, score, reason in zip(flagged, scores[places], reasons, strict=True):
+            finding = finding_of(event, self.detector.id)
+            finding.fired_at, finding.score, finding.reason = event.time, score, redact(reason)
+            yield finding
+
+    def _steps(self, model: SessionModel, events: list[Event]) -> Iterator[Finding]:
+        """They wait among the findings, which is what carries a session across a restart."""
+        for event in events:
+            if key := self._key_of(event):
+                self._has_fitted = True
+                # A session's key can be its secret.
+                entity = entity_key([("session", stable_id(key))])
+                finding = finding_of(event, self.detector.id, entity)
+                finding.value = json.encode(model.steps(event)).decode()
+                yield finding
+
+    def _rescaled(self, scores: Scores) -> Scores:
+        """So that every model's threshold lies where the classifier's does."""
+        return np.interp(scores, [0, self.model.threshold, 1], [0, SUSPICIOUS, 1])
+
+
+def trained_models(settings: Settings) -> list[TrainedModel]:
+    chosen = [TrainedModel(each.model_dir, each.source) for each in settings.models]
+    if settings.model_dir and read_card(settings.model_dir).kind != EVIDENCE:
+        chosen.append(TrainedModel(settings.model_dir, source=None))
+    return chosen

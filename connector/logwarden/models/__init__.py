@@ -1,0 +1,1 @@
+"""Models that users train. One module a kind, each behind the interface in `base`."""

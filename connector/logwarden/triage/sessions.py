@@ -1,0 +1,37 @@
+"""Judges the sessions that have gone quiet. One that goes on later is judged again, whole."""
+
+from collections.abc import Iterator
+
+from logwarden.detect.trained import TrainedModel
+from logwarden.normalize.clock import END_OF_TIME
+from logwarden.records import SECOND, Finding
+from logwarden.state.findings import FindingStore, Span
+
+MAX_EVENTS = 10_000
+_AT_A_TIME = 200
+
+
+def judge_quiet_sessions(
+    trained: TrainedModel, read_until: int, store: FindingStore
+) -> Iterator[Span]:
+    """Yields the sessions whose alerts may have changed."""
+    quiet_since = read_until - trained.sessions.idle_seconds * SECOND
+    while changed := store.take_quiet(trained.detector.id, quiet_since, _AT_A_TIME):
+        spans = (span._replace(first=0, last=END_OF_TIME) for span in changed)
+        sessions = {span: events for span in spans if (events := _in_order(store, span))}
+        if not sessions:
+            continue
+        verdicts = trained.judge_sessions(list(sessions.values()))
+        for (span, events), verdict in zip(sessions.items(), verdicts, strict=True):
+            if verdict:
+                store.fire_session(span, *verdict)
+                yield span
+            elif any(event.fired_at is not None for event in events):
+                store.withdraw(span)
+                yield span
+
+
+def _in_order(store: FindingStore, span: Span) -> list[Finding]:
+    """Within one millisecond, by line number."""
+    events = store.latest(span, MAX_EVENTS)
+    return sorted(events, key=lambda each: (each.time, len(each.ref), each.ref))
