@@ -26,7 +26,7 @@ rules: []
 # model_dir: a model from `logwarden train`, for every source
 # Or one for each source: [{source: "netflow-*", model_dir: models/flows}].
 models: []
-# templates_dir: a folder whose prompts/ overrides the bundled prompts
+# templates_dir: a folder whose prompts/, reports/ and notifications/ override the bundled templates
 
 # Where a source keeps its fields, if it is neither ECS nor a known format.
 field_maps: []
@@ -36,6 +36,10 @@ learning_hours: 24
 # For times that name no zone, in logs and on the command line.
 timezone: UTC
 # year: for syslog times; by default the latest that is not in the future
+
+# Who is told of incidents: [{url: "an Apprise URL", min_severity: high}].
+# With a signing_secret, the url is a webhook that is sent signed JSON.
+notifications: []
 
 ollama:
   enabled: true

@@ -49,8 +49,7 @@ def _service(variable, start):
         with start() as server:
             yield server.url
     else:
-        required = os.environ.get("LOGWARDEN_TEST_REQUIRE_SERVICES")
-        (pytest.fail if required else pytest.skip)(f"Install micromamba, or set {variable}.")
+        services.lacking(f"Install micromamba, or set {variable}.")
 
 
 @pytest.fixture(scope="session")

@@ -23,6 +23,8 @@ def shipped(line, moment=None, **fields):
 def without_references(alerts):
     """A file's lines and a cluster's documents are referred to differently."""
     for alert in alerts:
+        alert["event"].pop("ingested", None)
+        alert["logwarden"].pop("source_ids", None)
         for evidence in alert["logwarden"]["evidence"]:
             evidence.pop("ref", None)
     return sorted(alerts, key=lambda alert: alert["event"]["id"])

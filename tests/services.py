@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import pytest
 
 OPENSEARCH_VERSION = os.environ.get("LOGWARDEN_TEST_OPENSEARCH_VERSION", "3.5.0")
 TINY_MODEL = "smollm2-135m"
@@ -30,6 +31,10 @@ PARAMETER stop <|im_end|>
 
 def can_start_services():
     return shutil.which("micromamba") is not None
+
+
+def lacking(advice):
+    (pytest.fail if os.environ.get("LOGWARDEN_TEST_REQUIRE_SERVICES") else pytest.skip)(advice)
 
 
 def free_port():

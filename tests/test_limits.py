@@ -52,7 +52,7 @@ def test_no_secret_reaches_the_state_file(llm, tmp_path):
     ]
     pipeline = Pipeline(Settings(), Database(tmp_path / "state.db"))
     pipeline.process([(str(n), line) for n, line in enumerate(lines)])
-    pipeline.finish_judging()
+    pipeline.finish()
 
     stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*.db*")).lower()
     assert b"sshpass" in stored

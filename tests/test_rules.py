@@ -60,4 +60,4 @@ def test_every_bundled_rule_loads_and_names_its_technique():
     assert rule_set.problems == []
     assert len(alerting) == len(RULES)
     # Another tool's alert, or a mix of weak signals, could be any technique.
-    assert sum(not (each.techniques and each.tactics) for each in alerting) == 2
+    assert sum(not (each.techniques and each.tactics) for each in alerting) == 3

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from logwarden.connection import Connection
 from logwarden.errors import ClusterError
 from logwarden.normalize.clock import as_iso
+from logwarden.notify.notifier import Notifier
 from logwarden.outputs.publish import Output, Write
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
@@ -43,6 +44,7 @@ def backfill(
     settings: Settings,
     *,
     dry_run: bool = False,
+    notify: bool = False,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
     connection = Connection(settings)
@@ -56,6 +58,7 @@ def backfill(
         log.info("Resuming from %s.", as_iso(start))
     pipeline = Pipeline(settings, database)
     output = _Counting(None if dry_run else connection.output)
+    notifier = Notifier(settings, database, since=span.start) if notify and not dry_run else None
 
     done, total, delivered_at = 0, search.count(start, span.end), time.monotonic()
     for hits in search.pages(start, span.end):
@@ -65,17 +68,21 @@ def backfill(
         on_progress(done := done + len(hits), total)
         if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
             pipeline.read_until = cursor.position
+            connection.learn_closures(database)
             pipeline.deliver(output)
             pipeline.enforce_limits()
             delivered_at = time.monotonic()
     cursor.delete()
     connection.teach(pipeline.judge)
+    connection.learn_closures(database)
     pipeline.finish(span.end)
     if rejected := pipeline.deliver(output):
         documents = counted(rejected, "document")
         raise ClusterError(f"The cluster rejected {documents}. The next run sends them again.")
     connection.output.refresh()
     pipeline.check_models_fit()
+    if notifier:
+        notifier.send_all()
     skipped = pipeline.normalizer.skips.count
     return Summary(
         pipeline.events, skipped, len(output.ids["alerts"]), len(output.ids["incidents"])

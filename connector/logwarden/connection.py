@@ -5,12 +5,18 @@ from typing import Literal
 from logwarden.cluster.client import Cluster
 from logwarden.llm.judge import Judge
 from logwarden.llm.knowledge import Knowledge
+from logwarden.normalize.clock import now
 from logwarden.outputs.indices import IndexOutput
-from logwarden.records import stable_id
+from logwarden.records import DAY, Document, stable_id
 from logwarden.settings import Example, Settings
+from logwarden.sources.incidents import MERGED
+from logwarden.state.closures import Closure, ClosureStore
 from logwarden.state.database import Database
+from logwarden.state.findings import FindingStore
+from logwarden.state.notices import NoticeStore
 
 MAX_EXAMPLES = 500
+MAX_CLOSURES = 10_000
 
 _ANALYSTS_LABELS: dict[str, Literal["benign", "malicious"]] = {
     "false_positive": "benign",
@@ -36,13 +42,40 @@ class Connection:
             "query": {"terms": {"logwarden.label": list(_ANALYSTS_LABELS)}},
             "sort": [{"@timestamp": {"order": "desc", "unmapped_type": "date"}}],
         }
-        path = f"/{self._settings.index_prefix}-alerts/_search"
-        hits = self.cluster.request("POST", path, body, ignore_unavailable="true")["hits"]["hits"]
+        hits = self._search("alerts", body)
         examples = [
             Example(event=ours["evidence"][0]["text"], label=_ANALYSTS_LABELS[ours["label"]])
             for ours in (hit["_source"]["logwarden"] for hit in hits)
         ]
         judge.panel.knowledge = Knowledge(self._settings.ollama, examples)
+
+    def learn_closures(self, database: Database) -> None:
+        """Asks which incidents analysts have closed, among those that new findings could reach."""
+        with database.transaction():
+            earliest = FindingStore(database).earliest_touched()
+            if earliest is None and not NoticeStore(database).any_owed():
+                return
+        since = max(0, (earliest or now()) - 2 * DAY)
+        recent = {"range": {"event.end": {"gte": since, "format": "epoch_millis"}}}
+        closed = {"term": {"logwarden.status": {"value": "closed"}}}
+        body = {
+            "size": MAX_CLOSURES,
+            "query": {"bool": {"filter": [closed, recent], "must_not": [MERGED]}},
+            "sort": [{"event.end": {"order": "asc", "unmapped_type": "date"}}],
+            "_source": ["logwarden.alert_ids"],
+        }
+        closures = [
+            Closure(hit["_id"], hit["sort"][0], hit["_source"]["logwarden"]["alert_ids"])
+            for hit in self._search("incidents", body)
+        ]
+        with database.transaction():
+            ClosureStore(database).replace(closures, since)
+
+    def _search(self, kind: str, body: Document) -> list[Document]:
+        path = f"/{self._settings.index_prefix}-{kind}/_search"
+        answer = self.cluster.request("POST", path, body, ignore_unavailable="true")
+        hits: list[Document] = answer["hits"]["hits"]
+        return hits
 
     def open_state(self) -> Database:
         database = Database(self.state_path)

@@ -11,6 +11,7 @@ from logwarden.errors import LlmError, LogwardenError
 from logwarden.llm.panel import Panel
 from logwarden.llm.qualification import stored_qualification
 from logwarden.normalize.clock import now
+from logwarden.notify.channels import open_channels
 from logwarden.records import DAY, MINUTE
 from logwarden.settings import Settings
 from logwarden.sources.indices import by_arrival, sources_in
@@ -39,10 +40,11 @@ class Check(NamedTuple):
     text: str
 
 
-def examine(settings: Settings) -> Iterator[Check]:
+def examine(settings: Settings, *, notify: bool = False) -> Iterator[Check]:
     yield from _guarded("rules", _rules(settings))
     yield from _guarded("cluster", _cluster(settings))
     yield from _guarded("llm", _llm(settings))
+    yield from _guarded("notifications", _notifications(settings, notify))
 
 
 def _guarded(subject: str, checks: Iterator[Check]) -> Iterator[Check]:
@@ -164,3 +166,11 @@ def _llm(settings: Settings) -> Iterator[Check]:
             yield Check("ok", "llm", f"{analyst.model} {result}")
         else:
             yield Check("warning", "llm", f"{analyst.model} {result}. Choose another model.")
+
+
+def _notifications(settings: Settings, send: bool) -> Iterator[Check]:
+    for channel in open_channels(settings.notifications, settings.templates_dir):
+        if send:
+            channel.send_test()
+        state = "took a test message" if send else "is set up; --notify sends a test message"
+        yield Check("ok", "notifications", f"{channel.name} {state}")

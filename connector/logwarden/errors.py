@@ -30,6 +30,10 @@ class LlmError(LogwardenError):
     """Ollama cannot be reached, or cannot run the model."""
 
 
+class NotificationError(LogwardenError):
+    """A notification channel did not take a message."""
+
+
 class RuleError(LogwardenError):
     """A Sigma rule asks for something that cannot run."""
 

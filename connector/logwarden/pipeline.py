@@ -7,6 +7,7 @@ from logwarden.detect.behaviour import Behaviour
 from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment, Classifier
 from logwarden.detect.other_tools import weigh_tool_alerts
+from logwarden.detect.surroundings import Surroundings
 from logwarden.errors import UsageError
 from logwarden.llm.docket import Docket
 from logwarden.llm.judge import Judge
@@ -45,6 +46,7 @@ class Pipeline:
         """No more events are expected before this time, so sessions up to it can be judged."""
         self._classifier = Classifier(classifier_folder(settings))
         self._behaviour = Behaviour(database, round(settings.learning_hours * HOUR))
+        self._surroundings = Surroundings(database)
         self.judge = self._docket = None
         if settings.ollama.enabled:
             judge = Judge(settings, database, self.settle, self.policy.techniques)
@@ -61,6 +63,7 @@ class Pipeline:
         seen = {template.id: template for template in batch.templates}
         with self.database.transaction():
             weigh_tool_alerts(events, self.database)
+            self._surroundings.observe(events)
             silences = self._behaviour.observe(events, batch.templates)
             findings = self.policy.findings(events + silences, self._scored(batch))
             FindingStore(self.database).add(findings)

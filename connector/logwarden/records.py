@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 from hashlib import blake2b
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -66,6 +66,8 @@ class Detector(Struct, frozen=True):
     tactics: tuple[str, ...] = ()
     techniques: tuple[str, ...] = ()
     author: str = ""
+    links: tuple[str, ...] = ()
+    """Fields whose value identifies an attacker who moves to a neighbouring address."""
 
 
 class Finding(Struct, gc=False):
@@ -83,6 +85,9 @@ class Finding(Struct, gc=False):
     """Whether the actor is on the host, rather than knocking from an address."""
     weight: int
     """How many events the line stands for, as in "message repeated 5 times"."""
+    refused: bool
+    traces: str
+    """Other fields that can tie it to another event, in the form of an entity."""
     fired_at: int | None = None
     """When it became evidence for an alert. Until then it waits for a threshold or the LLM."""
     step: int = 0
@@ -131,6 +136,35 @@ class Evidence(Struct, frozen=True):
     text: str
 
 
+class Login(Struct, frozen=True, order=True):
+    FIELDS: ClassVar = ("source.ip", "host.name", "user.name")
+
+    time: int
+    ref: str
+    text: str
+    ip: str
+    host: str
+    user: str
+
+
+class Link(NamedTuple):
+    """Two alerts are joined when each offers the other's partner, and their spans overlap."""
+
+    key: str
+    partner: str
+    start: int
+    end: int
+
+
+def link_key(kind: str, *names: str) -> str:
+    return "\t".join([kind, *names]).lower()
+
+
+class Indicator(NamedTuple):
+    type: Literal["ip", "url"]
+    value: str
+
+
 class Alert(Struct, frozen=True):
     """All that one detector found about one entity in one period."""
 
@@ -150,6 +184,11 @@ class Alert(Struct, frozen=True):
     hosts: list[str]
     users: list[str]
     inside: bool
+    refused: bool
+    """Whether every one of its events was."""
+    traces: dict[str, list[str]]
+    login: Login | None = None
+    """How its account came to be on its host."""
     needs_review: bool = False
     ruling: Ruling | None = None
     earlier_verdict: Verdict | None = None
@@ -160,6 +199,12 @@ class Alert(Struct, frozen=True):
     def risk(self) -> int:
         return round(self.severity * self.verdict.score)
 
+    @property
+    def is_futile(self) -> bool:
+        """It came from outside, and was refused or only looked around."""
+        only_looks = self.detector.tactics[:1] in (("reconnaissance",), ("discovery",))
+        return not self.inside and (self.refused or only_looks)
+
 
 class Incident(Struct, frozen=True):
     id: str
@@ -168,6 +213,11 @@ class Incident(Struct, frozen=True):
     risk: int
     alerts: list[Alert]
     """In order of time."""
+    logins: list[Login]
+    """Ordinary ones, by its addresses and accounts."""
+    entry_point: str
+    indicators: list[Indicator]
+    actions: list[str]
     summary: str
     """By the LLM, if one has written it."""
     former_ids: list[str]

@@ -6,7 +6,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from logwarden.outputs.folder import FolderOutput
-from logwarden.outputs.report import Overview, render_report
+from logwarden.outputs.reports.overview import Overview
+from logwarden.outputs.reports.pages import page
 from logwarden.outputs.verdicts import VerdictLog
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
@@ -73,5 +74,7 @@ def scan(
     )
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
     note = f"{counted(summary.events, 'event')} read. {note}"
-    (out / "report.html").write_text(render_report(output.overview, "html", note), "utf-8")
+    (out / "report.html").write_text(
+        page(output.overview, "html", settings.templates_dir, note), "utf-8"
+    )
     return summary, output.overview

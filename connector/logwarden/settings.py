@@ -100,6 +100,18 @@ class DaemonSettings(Section):
     http_port: Annotated[int, Field(ge=0, le=65535)] = 9478
 
 
+class ChannelSettings(Section):
+    url: SecretStr
+    min_severity: Literal["low", "medium", "high", "critical"] = "high"
+    signing_secret: Annotated[SecretStr, Field(min_length=16)] | None = None
+
+    @model_validator(mode="after")
+    def _is_consistent(self) -> Self:
+        if self.signing_secret and not self.url.get_secret_value().startswith(("http:", "https:")):
+            raise ValueError("a signed webhook needs an http or https url")
+        return self
+
+
 class FieldMap(Section):
     source: str
     fields: dict[str, str]
@@ -118,6 +130,7 @@ class Settings(BaseSettings):
     elasticsearch: ClusterSettings = ClusterSettings()
     ollama: OllamaSettings = OllamaSettings()
     daemon: DaemonSettings = DaemonSettings()
+    notifications: list[ChannelSettings] = []
     index: Annotated[str, Field(min_length=1)] = USUAL_SOURCES
     index_prefix: Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9._-]*$")] = "logwarden"
     state_dir: Path = Field(default_factory=_default_state_dir)

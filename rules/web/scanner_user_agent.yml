@@ -4,6 +4,7 @@ description: >-
   The client names itself as a vulnerability scanner or an attack tool.
 level: low
 tags: [attack.reconnaissance, attack.t1595.002]
+links: [user_agent.original]
 logsource:
   category: webserver
 detection:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli import cluster, explain, files, learn, operate, report, rules
+from logwarden.cli import cluster, explain, files, learn, operate, report, rules, triage
 from logwarden.cli.options import FILE, Program
 
 
@@ -25,6 +25,8 @@ for command in (
     operate.status,
     operate.qualify,
     explain.explain,
+    triage.incidents,
+    triage.feedback,
     report.report,
     learn.train,
     rules.rules,

@@ -26,8 +26,9 @@ def setup(settings: "Settings") -> None:
 @click.option("--from", "start", required=True, metavar="TIME", help="Included.")
 @click.option("--to", "end", default="now", show_default=True, metavar="TIME", help="Excluded.")
 @click.option("--dry-run", is_flag=True, help="Detect and count, but write nothing.")
+@click.option("--notify", is_flag=True, help="Send notifications of what it finds.")
 @with_settings("index", *DETECTION)
-def backfill(settings: "Settings", start: str, end: str, dry_run: bool) -> None:
+def backfill(settings: "Settings", start: str, end: str, dry_run: bool, notify: bool) -> None:
     """Analyse a date range. A TIME is like 2026-03-01, 2026-03-01T09:30:00Z or now-7d."""
     first, last = read_range(start, end, settings)
 
@@ -43,7 +44,7 @@ def backfill(settings: "Settings", start: str, end: str, dry_run: bool) -> None:
 
     try:
         span = job.Range(first, last, f"{start} {end}")
-        summary = job.backfill(span, settings, dry_run=dry_run, on_progress=show)
+        summary = job.backfill(span, settings, dry_run=dry_run, notify=notify, on_progress=show)
     finally:
         if bar.live.is_started:
             bar.stop()

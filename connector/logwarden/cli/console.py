@@ -18,10 +18,9 @@ from rich.table import Table
 from rich.text import Text
 
 from logwarden.normalize.clock import as_iso
-from logwarden.outputs.report import Overview
-from logwarden.text.display import counted, printable
-
-INCIDENTS_SHOWN = 10
+from logwarden.outputs.reports.overview import Overview
+from logwarden.records import Document
+from logwarden.text.display import counted, listed, printable
 
 _COLOURS = {"low": "dim", "medium": "yellow", "high": "red", "critical": "bold red"}
 
@@ -87,6 +86,7 @@ def print_table(rows: Iterable[Iterable[str | Text]], headings: Iterable[str] = 
         table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     for column in table.columns:
         column.overflow = "fold"
+        column.no_wrap = column.header == "Id"  # or it could not be copied
     console = Console()
     if not console.is_terminal:
         console.width = 10_000  # for scripts, a row is a line
@@ -95,20 +95,50 @@ def print_table(rows: Iterable[Iterable[str | Text]], headings: Iterable[str] = 
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 
-def print_incidents(overview: Overview) -> None:
+def print_incidents(overview: Overview, limit: int = 10) -> None:
     rows = [
         (
+            each["logwarden"]["id"],
             Text(severity := each["logwarden"]["severity"], _COLOURS[severity]),
             each["event"]["start"][:16].replace("T", " "),
             str(each["logwarden"]["alert_count"]),
-            each["message"],
+            ("(closed) " if each["logwarden"]["status"] == "closed" else "") + each["message"],
         )
-        for each in overview.riskiest[:INCIDENTS_SHOWN]
+        for each in overview.riskiest[:limit]
     ]
     if rows:
-        print_table(rows, ("Severity", "Start (UTC)", "Alerts", "Incident"))
+        print_table(rows, ("Id", "Severity", "Start (UTC)", "Alerts", "Incident"))
     if overview.total > len(rows):
         print(f"… and {counted(overview.total - len(rows), 'more incident')}")
+
+
+def print_incident(incident: Document) -> None:
+    ours, event, related = incident["logwarden"], incident["event"], incident["related"]
+    facts = {
+        "Incident": [incident["message"]],
+        "Id": [ours["id"]],
+        "Severity": [f"{ours['severity']} (risk {event['risk_score']})"],
+        "Status": [", ".join(filter(None, (ours["status"], ours.get("label"))))],
+        "Notes": (ours.get("note") or "").splitlines(),
+        "LLM summary": [ours["summary"]],
+        "Way in": [ours["entry_point"]],
+        "Addresses": [listed(related["ip"], 12)],
+        "Hosts": [listed(related["hosts"], 12)],
+        "Accounts": [listed(related["user"], 12)],
+        "Indicators": [each["value"] for each in ours["indicators"]],
+        "What to do": ours["actions"],
+    }
+    print_table(
+        (heading if position == 0 else "", line)
+        for heading, lines in facts.items()
+        for position, line in enumerate(filter(None, lines))
+    )
+    for step in ours["timeline"]:
+        tag = f"{step['severity']}, alert {step['alert_id']}" if step["alert_id"] else "no alert"
+        print(f"\n{step['time'][:19]}Z  {printable(step['message'])} ({tag})")
+        quoted = [f"{each['ref']}: {each['text']}" for each in step["evidence"][-2:]]
+        for line in filter(None, [step["explanation"], *quoted]):
+            print(f"    {printable(line)}")
 
 
 def totals(events: int, skipped: int, alerts: int, incidents: int) -> str:

@@ -14,14 +14,15 @@ if TYPE_CHECKING:
 
 
 @click.command()
+@click.option("--notify", is_flag=True, help="Send a test message to each channel.")
 @with_settings("index", "rules", "exceptions", "no_llm")
-def doctor(settings: "Settings") -> None:
+def doctor(settings: "Settings", notify: bool) -> None:
     """Check the cluster, the sources, the rules and the LLM, and say how to fix each fault."""
     from logwarden.cli.console import print_table
     from logwarden.doctor import examine
     from logwarden.text.display import counted
 
-    checks = list(examine(settings))
+    checks = list(examine(settings, notify=notify))
     print_table(checks)
     if failed := sum(check.result == "failed" for check in checks):
         raise LogwardenError(f"{counted(failed, 'check')} failed.")

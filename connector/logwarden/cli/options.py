@@ -37,6 +37,9 @@ _FLAGS = {
     "model_dir": click.option("--model-dir", type=FOLDER, help="A model from `train`."),
     "no_llm": click.option("--no-llm", is_flag=True, help="Let LightGBM decide alone."),
     "exceptions": click.option("--exceptions", type=FILE, help="A YAML file of exceptions."),
+    "templates_dir": click.option(
+        "--templates", "templates_dir", type=FOLDER, help="A folder whose reports/ overrides ours."
+    ),
     "timezone": click.option(
         "--timezone", type=_zone, metavar="ZONE", help="For times without one, like Europe/Paris."
     ),
@@ -85,6 +88,30 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
         return decorated
 
     return decorate
+
+
+def choosing_incidents(command: Command) -> Command:
+    """Goes below `with_settings`, and passes the command the incidents that its options select."""
+
+    @click.argument("incident_id", metavar="[ID]", required=False)
+    @click.option("--from", "start", default="1970-01-01T00:00Z", metavar="TIME", help="Included.")
+    @click.option("--to", "end", default="9000-01-01", metavar="TIME", help="Excluded.")
+    @click.option("--scan", "folder", type=FOLDER, help="Read a scan's folder, not the cluster.")
+    @wraps(command)
+    def run(
+        settings: "Settings",
+        incident_id: str | None,
+        start: str,
+        end: str,
+        folder: Path | None,
+        **arguments: Any,
+    ) -> None:
+        from logwarden.sources.incidents import Selection
+
+        selection = Selection(*read_range(start, end, settings), incident_id)
+        command(settings=settings, incidents=selection.read(settings, folder), **arguments)
+
+    return run
 
 
 class Program(click.Group):

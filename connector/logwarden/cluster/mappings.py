@@ -45,6 +45,7 @@ _FINDING: dict[str, Document] = {
 FIELDS: dict[str, dict[str, Document]] = {
     "alerts": {
         **_FINDING,
+        "event.ingested": _DATE,
         "rule.id": _KEYWORD,
         "rule.name": _KEYWORD,
         "rule.author": _KEYWORD,
@@ -63,6 +64,8 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.llm.entropy": _FLOAT,
         "logwarden.needs_review": {"type": "boolean"},
         "logwarden.explanation": _TEXT,
+        "logwarden.template": _KEYWORD,
+        "logwarden.source_ids": _KEYWORD,
         "logwarden.evidence": _STORED_ONLY,
     },
     "incidents": {
@@ -71,6 +74,11 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.alert_ids": _KEYWORD,
         "logwarden.former_ids": _KEYWORD,
         "logwarden.merged_into": _KEYWORD,
+        "logwarden.title": _KEYWORD,
+        "logwarden.entry_point": _KEYWORD,
+        "logwarden.indicators.type": _KEYWORD,
+        "logwarden.indicators.value": _KEYWORD,
+        "logwarden.actions": _TEXT,
         "logwarden.timeline": _STORED_ONLY,
         "logwarden.summary": _TEXT,
         "logwarden.report": _TEXT,
@@ -98,6 +106,7 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.unsent": _LONG,
         "logwarden.llm_queue": _LONG,
         "logwarden.llm_calls": _LONG,
+        "logwarden.unsent_notifications": _LONG,
     },
 }
 

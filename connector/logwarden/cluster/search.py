@@ -33,6 +33,7 @@ class Search:
     pattern: str
     time_field: str = "@timestamp"
     excluding: Sequence[Document] = ()
+    page_size: int | None = None
 
     def count(self, start: int, end: int) -> int:
         answer = self._ask({"query": self._query(start, end), "track_total_hits": True})
@@ -81,7 +82,7 @@ class Search:
             while page:
                 if rate:
                     time.sleep(max(0, asked_at + len(page) / rate - time.monotonic()))
-                if len(page) < PAGE_SIZE:
+                if len(page) < (self.page_size or PAGE_SIZE):
                     yield page
                     return
                 asked_at, last = time.monotonic(), page[-1]["sort"]
@@ -95,7 +96,7 @@ class Search:
         }
         body = {
             "pit": pit,
-            "size": PAGE_SIZE,
+            "size": self.page_size or PAGE_SIZE,
             "query": self._query(start, end),
             "sort": [by_time, *self.cluster.dialect.tiebreakers],
             "track_total_hits": False,

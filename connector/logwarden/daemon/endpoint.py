@@ -25,6 +25,7 @@ _METRICS = {
     "llm_calls": (CounterMetricFamily, "Questions put to the LLM."),
     "events_per_second": (GaugeMetricFamily, "The rate since the previous heartbeat."),
     "unsent": (GaugeMetricFamily, "Documents that the cluster has yet to accept."),
+    "unsent_notifications": (GaugeMetricFamily, "Notifications that wait for their channel."),
     "llm_queue": (GaugeMetricFamily, "Kinds of event that wait for the LLM."),
 }
 

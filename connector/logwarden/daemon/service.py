@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from threading import Event, Thread
 
 from apscheduler.executors.pool import ThreadPoolExecutor
@@ -21,6 +22,7 @@ from logwarden.daemon.retention import delete_expired
 from logwarden.daemon.source import Source
 from logwarden.errors import ClusterError, LogwardenError, StateError
 from logwarden.normalize.clock import now
+from logwarden.notify.notifier import Notifier
 from logwarden.pipeline import Pipeline
 from logwarden.records import DAY, Raw
 from logwarden.settings import Settings
@@ -62,6 +64,7 @@ class Daemon(ExitStack):
             )
             for pattern in sources_in(settings.index)
         ]
+        self._notifier = Notifier(settings, database, min(each.since for each in self.sources))
         self.figures: dict[str, float] = {}
         self._stopping = Event()
         self._delivered_at = self._progressed_at = time.monotonic()
@@ -73,6 +76,7 @@ class Daemon(ExitStack):
             self._deliver()
         self._keep_up()
         self._connection.output.refresh()
+        self._notifier.send_all()
         if failed := [each.pattern for each in self.sources if each.error and not each.is_absent]:
             raise ClusterError(f"Could not read {', '.join(failed)}.")
 
@@ -86,11 +90,12 @@ class Daemon(ExitStack):
         _schedule(scheduler, self._keep_up, UPKEEP_SECONDS, delay=UPKEEP_SECONDS)
         log.info("Following %s at %s.", self._settings.index, self._connection.cluster.url)
         scheduler.start()
+        # Not jobs of the scheduler, which would wait for a hanging server before it stops.
+        beside = [partial(self._notifier.serve, channel) for channel in self._notifier.channels]
         if self._judge:
-            # Not a job of the scheduler, which would wait for a hanging model before it stops.
-            Thread(
-                target=self._judge.serve, args=(self._stopping, poll_seconds), daemon=True
-            ).start()
+            beside.append(partial(self._judge.serve))
+        for serve in beside:
+            Thread(target=serve, args=(self._stopping, poll_seconds), daemon=True).start()
         self._stopping.wait()
         scheduler.shutdown()
         log.info("Stopped.")
@@ -131,7 +136,9 @@ class Daemon(ExitStack):
         elapsed, self._delivered_at = time.monotonic() - self._delivered_at, time.monotonic()
         positions = (source.position for source in self.sources if not source.is_absent)
         self._pipeline.read_until = min(positions, default=0)
+        self._connection.learn_closures(self._database)
         rejected = self._pipeline.deliver(output)
+        self._notifier.queue()
         self.figures = self._measure(elapsed)
         output.write(list(heartbeats(self.sources, self.figures)))
         if rejected:
@@ -151,6 +158,7 @@ class Daemon(ExitStack):
             "skipped": normalizer.skips.count,
             "oversized": normalizer.oversized,
             "unsent": unsent,
+            "unsent_notifications": self._notifier.owed(),
             "llm_queue": self._judge.waiting() if self._judge else 0,
             "llm_calls": self._judge.calls if self._judge else 0,
         }

@@ -5,7 +5,7 @@ The signals are put on the event, as `logwarden.signals`, for Sigma rules to rea
 
 from collections.abc import Iterator
 
-from logwarden.detect.findings import MAX_NAME, add_signal
+from logwarden.detect.findings import MAX_NAME, add_signal, is_login
 from logwarden.detect.rates import RateWatch
 from logwarden.normalize.clock import as_datetime
 from logwarden.records import Event, Template
@@ -20,6 +20,7 @@ _SAYS = {
     "new_address": "the first login of {owner} from {value}",
     "odd_hour": "the first login of {owner} at this time of day",
     "new_parent": "the first time on {owner} that {value}",
+    "new_tool_alert": 'the first "{value}" for {owner}',
 }
 
 
@@ -52,14 +53,16 @@ class Behaviour:
 
 def _habits(event: Event, host: str, template: Template) -> Iterator[Habit]:
     get = event.fields.get
-    yield "new_template", host, template.id
-    if get("event.outcome") == "success" and "authentication" in str(get("event.category")):
+    if "logwarden.tool_alert" in event.fields:
+        yield "new_tool_alert", host, event.fields["rule.name"][:MAX_NAME]
+    else:
+        yield "new_template", host, template.id
+    if is_login(event.fields):
         user = get("user.name", "")[:MAX_NAME]
-        if user and not user.endswith("$"):  # not a Windows machine account
-            yield "new_user", host, user
-            yield "odd_hour", user, str(as_datetime(event.time).hour // _PART_OF_DAY)
-            if address := get("source.ip"):
-                yield "new_address", user, address
+        yield "new_user", host, user
+        yield "odd_hour", user, str(as_datetime(event.time).hour // _PART_OF_DAY)
+        if address := get("source.ip"):
+            yield "new_address", user, address
     if (parent := get("process.parent.executable")) and (child := get("process.executable")):
         names = [
             path[-MAX_NAME:].replace("\\", "/").rpartition("/")[2].lower()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from logwarden.normalize.templates import MAX_SHAPE, content_of
 from logwarden.records import Event, Fields, Finding
 from logwarden.text.display import printable, shorten
 from logwarden.text.secrets import redact
@@ -9,10 +10,15 @@ from logwarden.text.secrets import redact
 MAX_TEXT = 1000
 MAX_NAME = 200
 
+_TRACES = (
+    *("destination.ip", "user_agent.original"),
+    *("process.executable", "process.entity_id", "process.parent.entity_id"),
+)
 
-def entity_key(values: Iterable[tuple[str, object]]) -> str:
+
+def entity_key(values: Iterable[tuple[str, object]], limit: int = MAX_NAME) -> str:
     """Such as `host.name=db01<tab>user.name=ana`."""
-    return "\t".join([f"{name}={printable(str(value)[:MAX_NAME])}" for name, value in values])
+    return "\t".join([f"{name}={printable(str(value)[:limit])}" for name, value in values])
 
 
 def entity_values(key: str) -> dict[str, str]:
@@ -37,6 +43,10 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
     reason = get("logwarden.reason", "")
+    traces = [(name, value) for name in _TRACES if (value := get(name))]
+    if inside:
+        traces.append(("template", content_of(event)))
+    status = str(get("http.response.status_code", ""))
     return Finding(
         detector=detector,
         entity=entity,
@@ -48,7 +58,22 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
         user=user[:MAX_NAME],
         inside=inside,
         weight=get("logwarden.repeats", 1),
+        refused=status.startswith("4") if status else _was_refused(event.fields),
+        traces=redact(entity_key(traces, limit=MAX_SHAPE)),
         reason=reason and redact(reason),
+    )
+
+
+def _was_refused(fields: Fields) -> bool:
+    return fields.get("event.outcome") == "failure" or "denied" in str(fields.get("event.type"))
+
+
+def is_login(fields: Fields) -> bool:
+    """A successful one, and not by a Windows machine account."""
+    return (
+        fields.get("event.outcome") == "success"
+        and "authentication" in str(fields.get("event.category"))
+        and not fields.get("user.name", "$").endswith("$")
     )
 
 

@@ -1,9 +1,12 @@
 """Network addresses as ECS wants them."""
 
+import re
 import socket
 from ipaddress import ip_address
 
 from logwarden.records import Fields
+
+_INTERNAL = re.compile(r"(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.|f[cd]\w\w:|::1$")
 
 
 def is_ip(text: str) -> bool:
@@ -16,6 +19,10 @@ def is_ip(text: str) -> bool:
 
 def is_public(text: str) -> bool:
     return is_ip(text) and not ip_address(text).is_private
+
+
+def is_internal(ip: str) -> bool:
+    return bool(_INTERNAL.match(ip))
 
 
 def unmapped(ip: str) -> str:

@@ -72,7 +72,9 @@ def read_document(
         if fields.get("message") == text:  # the whole line, whose parts are now known
             del fields["message"]
         # The line names the host that logged it; a shipper may name the collector that it is on.
-        fields = parsed | fields | renamed(parsed, {"host.name": ["host.name"]})
+        fields, logged_by = parsed | fields, parsed.get("host.name")
+        if logged_by and not fields["host.name"].startswith(f"{logged_by}."):
+            fields["host.name"] = logged_by
     if "url.original" in fields:
         fields.setdefault("url.path", fields["url.original"].partition("?")[0])
     elif "url.path" in fields:

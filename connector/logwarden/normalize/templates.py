@@ -17,13 +17,13 @@ MAX_TOKENS = 40
 _HEX_ID = re.compile(r"\b(?=[a-fA-F-]*+0)[0a-fA-F-]{6,}+\b")
 
 
-def _content_of(event: Event) -> str:
+def content_of(event: Event) -> str:
     shape = shape_of(event.fields, event.text, mask_with_secrets)
     return " ".join(_HEX_ID.sub("0", shape[:MAX_SHAPE]).split()[:MAX_TOKENS])
 
 
 def fits_template(event: Event, template: str) -> bool:
-    words, wanted = _content_of(event).split(), template.split()
+    words, wanted = content_of(event).split(), template.split()
     return len(words) == len(wanted) and all(
         expected in (word, "<*>") for word, expected in zip(words, wanted, strict=True)
     )
@@ -58,7 +58,7 @@ class TemplateMiner:
         for event in events:
             template = known.get(event.shape)
             if template is None:
-                template = known.remember(event.shape, known[_content_of(event)])
+                template = known.remember(event.shape, known[content_of(event)])
             if event.time > template.last_seen:
                 template.last_seen = event.time
             if event.time < template.first_seen:

@@ -1,23 +1,39 @@
 """Alerts, incidents and templates as the ECS documents that every output writes."""
 
-from heapq import nlargest
+import re
+from collections import Counter
+from pathlib import PureWindowsPath
 
 from msgspec import to_builtins
 
 from logwarden.cluster.mappings import nested
 from logwarden.normalize.clock import as_iso
 from logwarden.outputs.attack import threat_fields
-from logwarden.outputs.report import incident_text
-from logwarden.records import Alert, Document, Fields, Incident, Ruling, Severity, Template
+from logwarden.outputs.reports.pages import incident_text
+from logwarden.records import (
+    Alert,
+    Document,
+    Evidence,
+    Fields,
+    Incident,
+    Login,
+    Ruling,
+    Severity,
+    Template,
+)
 from logwarden.triage.alerts import title_of
 
 ECS_VERSION = "8.17.0"
 MAX_TIMELINE = 100
 MAX_IDS = 1000
+MAX_ALERT_IDS = 10_000
+
+_FILE_REF = re.compile(r".*:[\d.]+")
 
 
 def alert_document(alert: Alert) -> Document:
     fields = _summary([alert], alert.id, title_of(alert), alert.severity, alert.risk)
+    templates, refs = alert.traces.get("template", []), [each.ref for each in alert.evidence]
     entities = {"source.ip": alert.ips, "host.name": alert.hosts, "user.name": alert.users}
     return nested(
         {
@@ -36,17 +52,18 @@ def alert_document(alert: Alert) -> Document:
             "logwarden.earlier_verdict": to_builtins(alert.earlier_verdict),
             "logwarden.llm": _opinion(alert.ruling) if alert.ruling else None,
             "logwarden.explanation": alert.explanation,
-            "logwarden.evidence": [
-                {"time": as_iso(each.time), "ref": each.ref, "text": each.text}
-                for each in alert.evidence
+            "logwarden.template": templates[0] if len(templates) == 1 else None,
+            "logwarden.source_ids": [
+                ref.partition("/")[2] for ref in refs if not _FILE_REF.fullmatch(ref)
             ],
+            "logwarden.evidence": list(map(_quoted, alert.evidence)),
         }
     )
 
 
 def incident_document(incident: Incident) -> Document:
     alerts = incident.alerts
-    riskiest = {alert.id for alert in nlargest(MAX_TIMELINE, alerts, key=lambda alert: alert.risk)}
+    steps = [*map(_login_step, incident.logins), *map(_alert_step, _most_telling(alerts))]
     document = nested(
         {
             **_summary(alerts, incident.id, incident.title, incident.severity, incident.risk),
@@ -55,9 +72,14 @@ def incident_document(incident: Incident) -> Document:
             "logwarden.incident_id": incident.id,
             "logwarden.summary": incident.summary,
             "logwarden.alert_count": len(alerts),
-            "logwarden.alert_ids": [alert.id for alert in alerts[:MAX_IDS]],
+            "logwarden.alert_ids": [alert.id for alert in alerts[:MAX_ALERT_IDS]],
             "logwarden.former_ids": incident.former_ids[:MAX_IDS],
-            "logwarden.timeline": [_moment(alert) for alert in alerts if alert.id in riskiest],
+            "logwarden.merged_into": None,
+            "logwarden.title": incident.title,
+            "logwarden.entry_point": incident.entry_point,
+            "logwarden.indicators": [each._asdict() for each in incident.indicators],
+            "logwarden.actions": incident.actions,
+            "logwarden.timeline": sorted(steps, key=lambda step: step["time"]),
         }
     )
     document["logwarden"]["report"] = incident_text(document)
@@ -105,7 +127,22 @@ def _opinion(ruling: Ruling) -> Document:
     return {name: getattr(ruling, name) for name in ("by", "label", "category", "entropy")}
 
 
-def _moment(alert: Alert) -> Document:
+def _most_telling(alerts: list[Alert]) -> list[Alert]:
+    """Each detector's riskiest before any detector's second, so that repeats crowd nothing out."""
+    seen, turns = Counter[str](), {}
+    for alert in sorted(alerts, key=lambda alert: -alert.risk):
+        seen[alert.detector.id] += 1
+        turns[alert.id] = seen[alert.detector.id]
+    chosen = set(sorted(turns, key=turns.__getitem__)[:MAX_TIMELINE])
+    return [alert for alert in alerts if alert.id in chosen]
+
+
+def _quoted(event: Evidence | Login) -> Document:
+    return {"time": as_iso(event.time), "ref": event.ref, "text": event.text}
+
+
+def _alert_step(alert: Alert) -> Document:
+    paths = alert.traces.get("process.executable", [])
     return {
         "time": as_iso(alert.start),
         "alert_id": alert.id,
@@ -113,5 +150,27 @@ def _moment(alert: Alert) -> Document:
         "severity": alert.severity.name.lower(),
         "count": alert.count,
         "explanation": alert.explanation,
-        "evidence": [each.text for each in alert.evidence],
+        "evidence": list(map(_quoted, alert.evidence)),
+        "addresses": alert.ips,
+        "accounts": alert.users,
+        "hosts": alert.hosts,
+        "processes": sorted({PureWindowsPath(path).name for path in paths}),
+    }
+
+
+def _login_step(login: Login) -> Document:
+    places = (("on", login.host), ("from", login.ip))
+    where = "".join(f" {word} {name}" for word, name in places if name)
+    return {
+        "time": as_iso(login.time),
+        "alert_id": None,
+        "message": f"Login as {login.user}{where}",
+        "severity": "none",
+        "count": 1,
+        "explanation": "",
+        "evidence": [_quoted(login)],
+        "addresses": [login.ip] if login.ip else [],
+        "accounts": [login.user],
+        "hosts": [login.host] if login.host else [],
+        "processes": [],
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from logwarden.outputs.publish import Write
-from logwarden.outputs.report import Overview
+from logwarden.outputs.reports.overview import Overview
 
 
 class FolderOutput(ExitStack):

@@ -8,6 +8,7 @@ from http import HTTPStatus
 from logwarden.cluster.client import TRANSIENT, Cluster, RefusedError, backing_off, describe_error
 from logwarden.cluster.mappings import index_names
 from logwarden.cluster.setup import install
+from logwarden.normalize.clock import as_iso, now
 from logwarden.outputs.publish import Write
 from logwarden.records import Document
 
@@ -29,6 +30,13 @@ def _has_failed(write: Write, result: Document) -> bool:
     if write.merged_into and result["status"] == HTTPStatus.NOT_FOUND:
         return False  # it was merged before it was ever written
     return "error" in result or result.get("failure_store") in ("used", "failed")
+
+
+def _first(kind: str, document: Document) -> Document:
+    """Elastic Security looks for new alerts by when they were written, as one can be late."""
+    if kind != "alerts":
+        return document
+    return document | {"event": document["event"] | {"ingested": as_iso(now())}}
 
 
 class IndexOutput:
@@ -83,7 +91,7 @@ class IndexOutput:
                 ours = {
                     key: value for key, value in document["logwarden"].items() if key != "status"
                 }
-                yield {"doc": document | {"logwarden": ours}, "upsert": document}
+                yield {"doc": document | {"logwarden": ours}, "upsert": _first(kind, document)}
             else:
                 yield {"script": {"source": _RETIRE, "params": {"target": merged_into}}}
 

@@ -8,7 +8,7 @@ from logwarden.state.alerts import AlertStore
 from logwarden.state.database import Database
 from logwarden.state.outbox import Entry, Kind, Outbox
 from logwarden.state.templates import TemplateStore
-from logwarden.triage.incidents import build_incident
+from logwarden.triage.story import build_incident
 
 _AT_A_TIME = 500
 
@@ -56,4 +56,5 @@ def _write_of(entry: Entry, database: Database) -> Write:
         return Write(kind, id, alert_document(alert) if alert else None)
     if target := alerts.merged_into(id):
         return Write(kind, id, merged_into=target)
-    return Write(kind, id, incident_document(build_incident(id, alerts)))
+    incident = build_incident(id, database)
+    return Write(kind, id, incident_document(incident) if incident else None)

@@ -56,12 +56,13 @@ def final_verdict(
 ) -> Verdict:
     """The gravest of the classifier's verdict and those of the alerts that the event supports."""
     verdicts, scored = [], verdict_of(score, None)
-    for finding in FindingStore(database).of_event(ref):
+    findings = FindingStore(database).of_event(ref)
+    if any(each.entity in detectors for each in findings):  # filed under an exception
+        scored = Verdict("benign", score, "exception")
+    for finding in findings:
         detector = detectors.get(finding.detector)
         if finding.detector in SCORING_DETECTORS:
             scored = verdict_of(finding.score, CaseStore(database).ruling(finding.case_id))
-        elif finding.entity in SCORING_DETECTORS:  # filed under an exception
-            scored = Verdict("benign", score, "exception")
         elif detector and finding.fired_at is not None:
             verdicts.append(own_verdict(detector, finding))
     return max([scored, *verdicts], key=lambda verdict: _RANK[verdict.label])

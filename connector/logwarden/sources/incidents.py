@@ -1,30 +1,69 @@
 """Incidents that were written earlier, from the cluster or from a scan's folder."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 
 from logwarden.cluster.client import Cluster
 from logwarden.cluster.search import Search
 from logwarden.errors import InputError
-from logwarden.normalize.clock import END_OF_TIME
+from logwarden.normalize.clock import END_OF_TIME, as_iso
 from logwarden.records import Document
+from logwarden.settings import Settings
 from logwarden.sources.lines import read_blocks
 from logwarden.text import lenient_json
 
+MERGED = {"exists": {"field": "logwarden.merged_into"}}
 
-def from_cluster(cluster: Cluster, prefix: str, since: int) -> Iterator[Document]:
-    merged = {"exists": {"field": "logwarden.merged_into"}}
-    search = Search(cluster, f"{prefix}-incidents", "event.end", [merged])
-    if search.count(since, END_OF_TIME):
-        yield from (hit["_source"] for page in search.pages(since, END_OF_TIME) for hit in page)
+_PAGE_SIZE = 200
 
 
-def from_folder(folder: Path) -> Iterator[Document]:
+@dataclass(frozen=True)
+class Selection:
+    """The incidents that were active in a span. An id may be one that was merged away."""
+
+    start: int = 0
+    end: int = END_OF_TIME
+    id: str | None = None
+
+    def read(self, settings: Settings, folder: Path | None = None) -> Iterator[Document]:
+        """Raises InputError at once for an id that does not exist."""
+        everything = _from_folder(folder) if folder else self._from_cluster(settings)
+        found = filter(self._holds, everything)
+        first = next(found, None)
+        if self.id and first is None:
+            raise InputError(f"There is no incident {self.id}.")
+        return chain([first] if first else [], found)
+
+    def _holds(self, incident: Document) -> bool:
+        event, ours = incident["event"], incident["logwarden"]
+        in_span = event["end"] >= as_iso(self.start) and event["start"] < as_iso(self.end)
+        return in_span and self.id in (None, ours["id"], *ours["former_ids"])
+
+    def _from_cluster(self, settings: Settings) -> Iterator[Document]:
+        named = [{"term": {f"logwarden.{key}": {"value": self.id}}} for key in ("id", "former_ids")]
+        search = Search(
+            Cluster(settings.elasticsearch),
+            f"{settings.index_prefix}-incidents",
+            "event.end",
+            excluding=[MERGED, *([{"bool": {"must_not": named}}] if self.id else [])],
+            page_size=_PAGE_SIZE,
+        )
+        if search.count(self.start, END_OF_TIME):
+            for page in search.pages(self.start, END_OF_TIME):
+                yield from (hit["_source"] for hit in page)
+
+
+def _from_folder(folder: Path) -> Iterator[Document]:
     path = folder / "incidents.ndjson"
     for number, line in enumerate(chain.from_iterable(read_blocks(path)), 1):
-        try:
-            if line.strip():
-                yield lenient_json.loads(line)
-        except ValueError as error:
-            raise InputError(f"{path}:{number} is not valid JSON.") from error
+        if line.strip():
+            try:
+                incident = lenient_json.loads(line)
+                incident["logwarden"]["timeline"]
+            except (ValueError, LookupError, TypeError) as error:
+                raise InputError(
+                    f"{path}:{number} is not an incident as `scan` writes it."
+                ) from error
+            yield incident

@@ -1,11 +1,9 @@
 """Stored alerts, and the incident that each belongs to."""
 
-from collections.abc import Iterable
-
 from msgspec import json
 from msgspec.structs import replace
 
-from logwarden.records import DAY, Alert, Severity
+from logwarden.records import Alert, Severity
 from logwarden.state.database import Database, stored_now
 
 _decode = json.Decoder(Alert).decode
@@ -31,7 +29,7 @@ class AlertStore:
         alerts = (replace(_decode(record), incident_id=incident) for record, incident in rows)
         return sorted(alerts, key=lambda alert: (alert.start, alert.id))
 
-    def put(self, alert: Alert, links: Iterable[str]) -> None:
+    def put(self, alert: Alert) -> None:
         self._sql.execute(
             f"INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, {stored_now()})",
             (
@@ -42,19 +40,10 @@ class AlertStore:
                 json.encode(alert),
             ),
         )
-        self._sql.executemany(
-            "INSERT OR REPLACE INTO links VALUES (?, ?, ?, ?)",
-            ((link, alert.end, alert.start, alert.id) for link in links),
-        )
 
-    def incidents_sharing(self, link: str, start: int, end: int) -> set[str]:
-        rows = self._sql.execute(
-            # No alert is longer than a day, which bounds the search from above as well.
-            """SELECT DISTINCT incident_id FROM links JOIN alerts ON alerts.id = alert_id
-               WHERE link = ? AND end BETWEEN ? AND ? AND start <= ?""",
-            (link, start, end + DAY, end),
-        )
-        return {incident_id for (incident_id,) in rows}
+    def assign(self, alert_id: str, incident_id: str) -> None:
+        self._sql.execute("DELETE FROM merges WHERE id = ?", (incident_id,))
+        self._sql.execute("UPDATE alerts SET incident_id = ? WHERE id = ?", (incident_id, alert_id))
 
     def first_raised(self, incident_id: str) -> tuple[int, str]:
         query = "SELECT raised, id FROM alerts WHERE incident_id = ? ORDER BY raised, id LIMIT 1"

@@ -31,6 +31,7 @@ class Tally(NamedTuple):
     host: str
     user: str
     inside: bool
+    refused: bool
     events: int
     start: int
     end: int
@@ -60,6 +61,10 @@ class FindingStore:
 
     def touched_detectors(self) -> list[str]:
         return [name for (name,) in self._sql.execute("SELECT DISTINCT detector FROM touched")]
+
+    def earliest_touched(self) -> int | None:
+        earliest: int | None = self._sql.execute("SELECT min(first) FROM touched").fetchone()[0]
+        return earliest
 
     def take_touched(self, detector: str) -> Iterator[Span]:
         spans = self._sql.execute("SELECT * FROM touched WHERE detector = ?", (detector,))
@@ -118,7 +123,7 @@ class FindingStore:
         return [span._replace(first=start, last=start + length - 1) for (start,) in starts]
 
     def tallies(self, span: Span) -> list[Tally]:
-        query = f"""SELECT ip, host, user, inside, count(DISTINCT ref),
+        query = f"""SELECT ip, host, user, inside, min(refused), count(DISTINCT ref),
                            min(time), max(time), min(fired_at)
                     FROM findings WHERE {_FIRED} GROUP BY ip, host, user, inside"""
         return list(map(Tally._make, self._sql.execute(query, span)))

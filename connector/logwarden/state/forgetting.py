@@ -6,6 +6,7 @@ from logwarden.state.database import Database, stored_now
 MAX_WAITING_FINDINGS = 500_000
 """For each rule. Only one that sees every web request comes near it."""
 MAX_HABITS = 500_000
+MAX_LOGIN_ROWS = 300_000
 MAX_WAITING_CASES = 20_000
 MAX_JUDGED_CASES = 200_000
 
@@ -29,6 +30,7 @@ def enforce_limits(database: Database) -> None:
         for table, key, among, first_to_keep, limit in (
             ("templates", "id", "true", "last_seen", MAX_TEMPLATES),
             ("habits", "signal, owner, value", "true", "stored", MAX_HABITS),
+            ("logins", "rowid", "true", "rowid", MAX_LOGIN_ROWS),
             ("cases", "id", "judge IS NULL", "priority", MAX_WAITING_CASES),
             ("cases", "id", "judge IS NOT NULL", "rowid", MAX_JUDGED_CASES),
         ):
@@ -46,12 +48,17 @@ def forget_old(database: Database, retention_days: float, longest_window: int) -
         for statement in (
             f"DELETE FROM findings WHERE NOT {retained} OR ({_WAITING} AND NOT {in_reach})",
             f"DELETE FROM habits WHERE NOT {retained}",
+            f"DELETE FROM logins WHERE NOT {retained}",
             # An incident is forgotten whole, or its document would shrink when it next grows.
             f"""DELETE FROM alerts WHERE incident_id NOT IN
                 (SELECT incident_id FROM alerts WHERE {retained}
                  UNION SELECT id FROM outbox WHERE kind = 'incidents')""",
             "DELETE FROM summaries WHERE incident_id NOT IN (SELECT incident_id FROM alerts)",
             "DELETE FROM links WHERE alert_id NOT IN (SELECT id FROM alerts)",
+            "DELETE FROM closures WHERE alert_id NOT IN (SELECT id FROM alerts)",
+            "DELETE FROM changed_incidents WHERE id NOT IN (SELECT incident_id FROM alerts)",
+            """DELETE FROM notices WHERE incident_id NOT IN
+               (SELECT incident_id FROM alerts UNION SELECT id FROM merges)""",
             "DELETE FROM merges WHERE merged_into NOT IN (SELECT incident_id FROM alerts)",
         ):
             database.sql.execute(statement)

@@ -1,9 +1,15 @@
 """When each thing was first seen."""
 
+from collections.abc import Mapping
+
 from logwarden.state.database import Database, stored_now
 
 Habit = tuple[str, str, str]
 """A signal, whose habit it is, and what: ("new_address", "ana", "192.0.2.7")."""
+
+_RECORD = """INSERT INTO habits VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+             first_ref = iif(excluded.first_seen < first_seen, excluded.first_ref, first_ref),
+             first_seen = min(first_seen, excluded.first_seen), stored = excluded.stored"""
 
 
 class HabitStore:
@@ -12,21 +18,22 @@ class HabitStore:
 
     def record(self, habit: Habit, time: int, ref: str) -> bool:
         """Says whether this event is the first of its kind, also when it is read again."""
-        (first_ref,) = self._sql.execute(
-            f"""INSERT INTO habits VALUES (:signal, :owner, :value, :time, :ref, {stored_now()})
-               ON CONFLICT DO UPDATE SET
-               first_ref = iif(:time < first_seen, :ref, first_ref),
-               first_seen = min(first_seen, :time), stored = excluded.stored
-               RETURNING first_ref""",
-            dict(zip(("signal", "owner", "value"), habit, strict=True), time=time, ref=ref),
-        ).fetchone()
-        return bool(first_ref == ref)
+        row = (*habit, time, ref, stored_now())
+        return bool(self._sql.execute(f"{_RECORD} RETURNING first_ref", row).fetchone()[0] == ref)
+
+    def record_all(self, first_seen: Mapping[Habit, int]) -> None:
+        rows = ((*habit, time, "", stored_now()) for habit, time in first_seen.items())
+        self._sql.executemany(_RECORD, rows)
 
     def watched_since(self, habit: Habit) -> int:
         query = "SELECT min(first_seen) FROM habits WHERE signal = ? AND owner = ?"
         return int(self._sql.execute(query, habit[:2]).fetchone()[0])
 
-    def count(self, signal: str, owner: str, start: int, end: int) -> int:
-        query = """SELECT count(*) FROM habits
-                   WHERE signal = ? AND owner = ? AND first_seen >= ? AND first_seen < ?"""
-        return int(self._sql.execute(query, (signal, owner, start, end)).fetchone()[0])
+    def count(self, signal: str, owner: str, start: int, end: int, limit: int = -1) -> int:
+        query = """SELECT count(*) FROM (SELECT 1 FROM habits
+                   WHERE signal = ? AND owner = ? AND first_seen >= ? AND first_seen < ? LIMIT ?)"""
+        return int(self._sql.execute(query, (signal, owner, start, end, limit)).fetchone()[0])
+
+    def values(self, signal: str, owner: str, limit: int) -> list[str]:
+        query = "SELECT value FROM habits WHERE signal = ? AND owner = ? LIMIT ?"
+        return [value for (value,) in self._sql.execute(query, (signal, owner, limit))]

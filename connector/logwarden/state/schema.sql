@@ -3,7 +3,7 @@
 -- Keyed by the event itself, so reading an event twice changes nothing.
 CREATE TABLE IF NOT EXISTS findings (
     detector TEXT, entity TEXT, time INTEGER, ref TEXT,
-    text TEXT, ip TEXT, host TEXT, user TEXT, inside INTEGER, weight INTEGER,
+    text TEXT, ip TEXT, host TEXT, user TEXT, inside INTEGER, weight INTEGER, refused INTEGER, traces TEXT,
     fired_at INTEGER, step INTEGER, value TEXT, score REAL, reason TEXT, case_id TEXT,
     stored INTEGER,
     PRIMARY KEY (detector, entity, time, step, ref, value)
@@ -22,12 +22,32 @@ CREATE TABLE IF NOT EXISTS alerts (
 CREATE INDEX IF NOT EXISTS alerts_by_incident ON alerts (incident_id, raised, id);
 CREATE INDEX IF NOT EXISTS grave_alerts ON alerts (incident_id) WHERE is_grave;
 
--- What an alert can share with another: an address, a host or an account.
 CREATE TABLE IF NOT EXISTS links (
-    link TEXT, end INTEGER, start INTEGER, alert_id TEXT,
-    PRIMARY KEY (link, alert_id)
+    alert_id TEXT, link TEXT, start INTEGER, end INTEGER,
+    PRIMARY KEY (alert_id, link)
 ) WITHOUT ROWID;
-CREATE INDEX IF NOT EXISTS links_by_time ON links (link, end);
+CREATE INDEX IF NOT EXISTS links_by_time ON links (link, end, start);
+
+CREATE TABLE IF NOT EXISTS logins (
+    link TEXT, slot INTEGER, time INTEGER, ref TEXT, text TEXT, ip TEXT, host TEXT, user TEXT,
+    is_new INTEGER, stored INTEGER,
+    UNIQUE (link, slot, ip, host, user)
+);
+CREATE INDEX IF NOT EXISTS logins_by_time ON logins (link, time);
+CREATE INDEX IF NOT EXISTS new_logins ON logins (is_new) WHERE is_new;
+
+-- `incident_id` is null once the incident has been reopened.
+CREATE TABLE IF NOT EXISTS closures (alert_id TEXT PRIMARY KEY, incident_id TEXT, until INTEGER);
+CREATE INDEX IF NOT EXISTS closures_by_incident ON closures (incident_id);
+CREATE INDEX IF NOT EXISTS closures_by_time ON closures (until);
+
+CREATE TABLE IF NOT EXISTS changed_incidents (id TEXT PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS notices (
+    channel TEXT, incident_id TEXT, severity INTEGER, is_escalation INTEGER,
+    queued INTEGER, sent INTEGER,
+    PRIMARY KEY (channel, incident_id, severity)
+) WITHOUT ROWID;
+CREATE INDEX IF NOT EXISTS notices_by_time ON notices (channel, sent);
 
 CREATE TABLE IF NOT EXISTS merges (id TEXT PRIMARY KEY, merged_into TEXT);
 CREATE INDEX IF NOT EXISTS merges_by_target ON merges (merged_into);

@@ -23,3 +23,9 @@ def counted(number: int, noun: str) -> str:
 def listed(names: list[str], limit: int = 3) -> str:
     rest = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return ", ".join(names[:limit]) + rest
+
+
+def as_cell(text: str) -> str:
+    """For CSV: a spreadsheet would run text that starts like a formula."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

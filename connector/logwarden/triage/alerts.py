@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from logwarden.detect.classifier.scoring import label_of
+from logwarden.detect.findings import entity_values
 from logwarden.records import (
     DAY,
     HOUR,
@@ -51,7 +52,7 @@ def build_alert(
     if detector.by == "sigma":
         verdict = own_verdict(detector, strongest)
         seen = "; ".join(dict.fromkeys(each.reason for each in evidence if each.reason))
-        matched = f"{counted(count, 'event')} matched{': ' if seen else ''}{seen}."
+        matched = f"{counted(count, 'event')} matched{'. Noted: ' if seen else ''}{seen}."
         explanation = f"{detector.description} {matched}"
     else:
         is_trained = detector.id not in SCORING_DETECTORS
@@ -79,6 +80,8 @@ def build_alert(
         hosts=_names(tally.host for tally in named),
         users=_names(tally.user for tally in named),
         inside=bool(named[0].inside),
+        refused=all(tally.refused for tally in tallies),
+        traces=_traces(evidence),
         needs_review=needs_review(strongest.score, ruling),
         ruling=ruling,
         earlier_verdict=verdict_of(strongest.score, None) if verdict.by.startswith("llm") else None,
@@ -131,6 +134,12 @@ def _opinion(ruling: Ruling | None, evidence: list[Finding]) -> str:
 def _quoted(findings: list[Finding]) -> list[Evidence]:
     by_event = {each.ref: Evidence(each.time, each.ref, each.text) for each in findings}
     return sorted(by_event.values(), key=lambda each: (each.time, each.text))
+
+
+def _traces(findings: list[Finding]) -> dict[str, list[str]]:
+    each = [entity_values(finding.traces) for finding in findings]
+    names = sorted({name for traces in each for name in traces})
+    return {name: _names(traces.get(name, "") for traces in each) for name in names}
 
 
 def _names(values: Iterable[str]) -> list[str]:

@@ -1,81 +1,103 @@
-"""An incident: alerts that share an address, a host or an account, close together in time."""
+"""An incident: the alerts that a chain of links connects."""
 
-from logwarden.records import DAY, HOUR, Alert, Incident, Severity, stable_id
+from msgspec.structs import replace
+
+from logwarden.records import Alert, Link, Login, stable_id
 from logwarden.state.alerts import AlertStore
+from logwarden.state.closures import ClosureStore
+from logwarden.state.database import Database
+from logwarden.state.habits import HabitStore
+from logwarden.state.links import LinkStore
+from logwarden.state.logins import LoginStore
+from logwarden.state.notices import NoticeStore
 from logwarden.state.outbox import Outbox
-from logwarden.text.display import counted
-from logwarden.triage.alerts import title_of
-
-# The same name on two hosts is not the same person.
-_SHARED_ACCOUNTS = frozenset(
-    [
-        "root",
-        "admin",
-        "administrator",
-        "system",
-        "www-data",
-        "apache",
-        "nginx",
-        "nobody",
-        "ubuntu",
-        "ec2-user",
-    ]
-)
-_STAGES_OF_AN_INTRUSION = 3
+from logwarden.triage.links import Linker
 
 
-def links_of(alert: Alert) -> dict[str, int]:
-    """What joins this alert to others, and across how long a silence.
+class Correlator:
+    def __init__(self, database: Database) -> None:
+        self._alerts = AlertStore(database)
+        self._links = LinkStore(database)
+        self._logins = LoginStore(database)
+        self._closures = ClosureStore(database)
+        self._notices = NoticeStore(database)
+        self._outbox = Outbox(database)
+        self._linker = Linker(HabitStore(database))
 
-    Strangers knock on every exposed host all day, so a host links only alerts from inside it.
-    """
-    links = {f"ip:{ip}": DAY for ip in alert.ips if ip not in ("127.0.0.1", "::1")}
-    if alert.inside:
-        links |= {f"host:{host.lower()}": 2 * HOUR for host in alert.hosts}
-        accounts = {user.lower() for user in alert.users} - _SHARED_ACCOUNTS
-        links |= {f"user:{user}": 2 * HOUR for user in accounts}
-    return links
+    def file(self, alert: Alert) -> None:
+        """Stores a new or changed alert, joining every incident that it connects."""
+        alert = replace(alert, login=self._login_behind(alert))
+        self._alerts.put(alert)
+        if closed := self._closures.incident_of(alert.id):
+            self._alerts.assign(alert.id, closed)
+            self._announce(closed, [alert.id])
+            return
+        links = self._linker.links_of(alert)
+        if _covers(links, self._links.of_alert(alert.id)):
+            self._join(alert, links)
+        else:
+            self._regroup(alert.incident_id)
+
+    def follow_new_logins(self) -> None:
+        for alert_id in self._logins.take_affected_alerts():
+            if alert := self._alerts.get(alert_id):
+                self.file(alert)
+
+    def _login_behind(self, alert: Alert) -> Login | None:
+        if alert.ips or not alert.hosts:
+            return None
+        logins = (self._logins.latest(alert.hosts[0], user, alert.start) for user in alert.users)
+        return next(filter(None, logins), None)
+
+    def _join(self, alert: Alert, links: list[Link]) -> None:
+        """An incident is named after the alert that was raised first.
+
+        That keeps its id as it grows, and gives it the same id whatever order events came in.
+        """
+        self._links.put(alert.id, links)
+        reached = set[str]().union(*map(self._links.incidents_reached, links))
+        related = {each for each in reached if not self._closures.is_closed(each)}
+        if not alert.incident_id or self._closures.is_closed(alert.incident_id):
+            self._alerts.assign(alert.id, own := _named_after(alert.id))
+            related.add(own)
+        else:
+            related.add(alert.incident_id)
+        _, founder = min(map(self._alerts.first_raised, related - {""}))
+        incident_id = _named_after(founder)
+        moved = [alert.id]
+        for former in related - {"", incident_id}:
+            moved += self._alerts.move(former, incident_id)
+            if alert.incident_id or former != _named_after(alert.id):
+                self._alerts.record_merge(former, incident_id)
+                self._outbox.add("incidents", [former])
+        self._announce(incident_id, moved)
+
+    def _regroup(self, incident_id: str) -> None:
+        """A late event has weakened a link, so the incident may fall apart."""
+        members = self._alerts.of_incident(incident_id)
+        for member in members:
+            self._links.put(member.id, [])
+            self._alerts.assign(member.id, "")
+        for member in members:
+            self._join(replace(member, incident_id=""), self._linker.links_of(member))
+        founder = self._alerts.get(min(members, key=lambda each: (each.raised, each.id)).id)
+        if founder and not self._alerts.of_incident(incident_id):
+            self._alerts.record_merge(incident_id, founder.incident_id)
+        self._outbox.add("incidents", [incident_id])
+
+    def _announce(self, incident_id: str, alert_ids: list[str]) -> None:
+        self._outbox.add("alerts", alert_ids)
+        self._outbox.add("incidents", [incident_id])
+        self._notices.note_change(incident_id)
 
 
-def file_alert(alert: Alert, store: AlertStore, outbox: Outbox) -> None:
-    """Stores the alert, joining every incident that it connects.
-
-    An incident is named after the alert that was raised first. That keeps its id as it grows,
-    and gives it the same id whatever order the events were read in.
-    """
-    links = links_of(alert)
-    related = {alert.incident_id}
-    for link, gap in links.items():
-        related |= store.incidents_sharing(link, alert.start - gap, alert.end + gap)
-    store.put(alert, links)
-    _, founder = min(map(store.first_raised, related))
-    incident_id = stable_id("incident", founder)
-    for former in related - {incident_id}:
-        outbox.add("alerts", store.move(former, incident_id))
-        if former:
-            store.record_merge(former, incident_id)
-            outbox.add("incidents", [former])
-    outbox.add("alerts", [alert.id])
-    outbox.add("incidents", [incident_id])
+def _named_after(alert_id: str) -> str:
+    return stable_id("incident", alert_id)
 
 
-def build_incident(incident_id: str, store: AlertStore) -> Incident:
-    alerts = store.of_incident(incident_id)
-    standing = [alert for alert in alerts if alert.verdict.label != "benign"]
-    worst = max(standing or alerts, key=lambda alert: (alert.severity, alert.risk))
-    stages = {alert.detector.tactics[0] for alert in standing if alert.detector.tactics}
-    progressed = len(stages) >= _STAGES_OF_AN_INTRUSION and any(each.inside for each in standing)
-    severity = (
-        Severity.CRITICAL if progressed and worst.severity >= Severity.HIGH else worst.severity
-    )
-    others = {alert.detector.id for alert in standing} - {worst.detector.id}
-    title = title_of(worst) + (f", and {counted(len(others), 'other finding')}" if others else "")
-    return Incident(
-        id=incident_id,
-        title=title if standing else f"Cleared: {title}",
-        severity=severity,
-        risk=min(100, round(severity * worst.verdict.score) + len(stages)) if standing else 0,
-        alerts=alerts,
-        summary=store.summary(incident_id, len(alerts)),
-        former_ids=store.former_ids(incident_id),
+def _covers(links: list[Link], earlier: dict[str, tuple[int, int]]) -> bool:
+    spans = {link.key: link for link in links}
+    return all(
+        key in spans and spans[key].start <= start and end <= spans[key].end
+        for key, (start, end) in earlier.items()
     )

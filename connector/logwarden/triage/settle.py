@@ -6,11 +6,11 @@ from logwarden.models.base import SessionModel
 from logwarden.records import Detector
 from logwarden.state.alerts import AlertStore
 from logwarden.state.cases import CaseStore
+from logwarden.state.closures import ClosureStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore, Span
-from logwarden.state.outbox import Outbox
 from logwarden.triage.alerts import MAX_EVIDENCE, alert_id, build_alert, cleared, period_of
-from logwarden.triage.incidents import file_alert
+from logwarden.triage.incidents import Correlator
 from logwarden.triage.policy import Policy
 from logwarden.triage.sessions import judge_quiet_sessions
 from logwarden.triage.windows import evaluate_windows
@@ -23,7 +23,8 @@ class Triage:
         self._findings = FindingStore(database)
         self._alerts = AlertStore(database)
         self._cases = CaseStore(database)
-        self._outbox = Outbox(database)
+        self._closures = ClosureStore(database)
+        self._correlator = Correlator(database)
 
     def settle(self, read_until: int) -> None:
         """`read_until` is the time before which no more events are expected."""
@@ -31,6 +32,7 @@ class Triage:
         by_session = [each for each in self._policy.models if isinstance(each.model, SessionModel)]
         waiting = correlations.keys() | {each.detector.id for each in by_session}
         with self._database.transaction():
+            self._correlator.follow_new_logins()
             for model in by_session:
                 for span in judge_quiet_sessions(model, read_until, self._findings):
                     self._rebuild(model.detector, [span])
@@ -51,6 +53,10 @@ class Triage:
             for period in self._findings.periods(span, period_of(span.entity))
         }
         for period in sorted(periods):
+            # What an analyst has closed stays as it was, and what follows is a new alert.
+            while (cut := self._closures.cut_of(alert_id(period))) and cut < period.last:
+                self._rebuild_alert(detector, period._replace(last=cut), steps)
+                period = period._replace(first=cut + 1)
             self._rebuild_alert(detector, period, steps)
 
     def _rebuild_alert(self, detector: Detector, period: Span, steps: int) -> None:
@@ -65,4 +71,4 @@ class Triage:
         else:
             return
         incident_id = previous.incident_id if previous else ""
-        file_alert(replace(alert, incident_id=incident_id), self._alerts, self._outbox)
+        self._correlator.file(replace(alert, incident_id=incident_id))

@@ -144,6 +144,7 @@ def _detector(rule: Parsed) -> Detector:
         tactics=tuple(tag.replace("_", "-") for tag in tags if _TACTIC.fullmatch(tag)),
         techniques=tuple(tag.upper() for tag in tags if _TECHNIQUE.fullmatch(tag)),
         author=rule.author or "",
+        links=tuple(map(str, rule.custom_attributes.get("links", ()))),
     )
 
 

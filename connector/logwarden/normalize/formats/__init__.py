@@ -10,6 +10,7 @@ from logwarden.normalize.formats import (
     fast_alert,
     nginx_error,
     syslog,
+    tool_alert,
 )
 from logwarden.records import Fields
 
@@ -18,6 +19,7 @@ _ANY_START = (syslog.parse, access.parse)
 _FORMATS = {
     **dict.fromkeys("012", (*_ANY_START, dated.parse, nginx_error.parse, fast_alert.parse)),
     **dict.fromkeys("tn", (*_ANY_START, auditd.parse)),
+    **dict.fromkeys("AFOSWZ", (*_ANY_START, tool_alert.parse)),
     "[": (access.parse, dated.parse, apache_error.parse),
 }
 _COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")

@@ -10,6 +10,8 @@ _DATA_NAMES = {
     "process.executable": ["Image", "NewProcessName", "SourceImage"],
     "process.parent.command_line": ["ParentCommandLine"],
     "process.parent.executable": ["ParentImage", "ParentProcessName"],
+    "process.entity_id": ["ProcessGuid", "SourceProcessGUID"],
+    "process.parent.entity_id": ["ParentProcessGuid"],
     "source.ip": ["IpAddress", "SourceIp"],
     "source.port": ["IpPort", "SourcePort"],
     "destination.ip": ["DestinationIp"],

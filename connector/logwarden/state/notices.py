@@ -1,0 +1,61 @@
+"""What each notification channel has been told, and what it is still owed."""
+
+from typing import NamedTuple
+
+from logwarden.records import Severity
+from logwarden.state.database import Database, stored_now
+
+
+class Notice(NamedTuple):
+    incident_id: str
+    severity: Severity
+    is_escalation: bool
+    queued: int
+
+
+class NoticeStore:
+    def __init__(self, database: Database) -> None:
+        self._sql = database.sql
+
+    def note_change(self, incident_id: str) -> None:
+        self._sql.execute("INSERT OR IGNORE INTO changed_incidents VALUES (?)", (incident_id,))
+
+    def take_changed(self, limit: int) -> list[str]:
+        query = """DELETE FROM changed_incidents
+                   WHERE id IN (SELECT id FROM changed_incidents LIMIT ?) RETURNING id"""
+        return [id for (id,) in self._sql.execute(query, (limit,))]
+
+    def queue(self, channel: str, ids: list[str], severity: Severity) -> None:
+        """`ids` are an incident's own, then its former ones. Only a new height is news."""
+        ours = f"channel = ? AND incident_id IN ({', '.join('?' * len(ids))})"
+        self._sql.execute(f"DELETE FROM notices WHERE {ours} AND sent IS NULL", (channel, *ids))
+        query = f"SELECT coalesce(max(severity), 0) FROM notices WHERE {ours}"
+        (told,) = self._sql.execute(query, (channel, *ids)).fetchone()
+        if severity > told:
+            row = (channel, ids[0], severity, told > 0, stored_now())
+            self._sql.execute("INSERT INTO notices VALUES (?, ?, ?, ?, ?, NULL)", row)
+
+    def owed(self, channel: str) -> list[Notice]:
+        rows = self._sql.execute(
+            """SELECT incident_id, severity, is_escalation, queued FROM notices
+               WHERE channel = ? AND sent IS NULL ORDER BY severity DESC, queued""",
+            (channel,),
+        )
+        return [Notice(id, Severity(severity), *rest) for id, severity, *rest in rows]
+
+    def count_owed(self, channel: str) -> int:
+        query = "SELECT count(*) FROM notices WHERE channel = ? AND sent IS NULL"
+        return int(self._sql.execute(query, (channel,)).fetchone()[0])
+
+    def any_owed(self) -> bool:
+        return bool(self._sql.execute("SELECT 1 FROM notices WHERE sent IS NULL").fetchone())
+
+    def sent_within(self, channel: str, seconds: int) -> int:
+        query = "SELECT count(*) FROM notices WHERE channel = ? AND sent > ?"
+        return int(self._sql.execute(query, (channel, stored_now() - seconds)).fetchone()[0])
+
+    def mark_sent(self, channel: str, notices: list[Notice]) -> None:
+        self._sql.executemany(
+            f"INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?, {stored_now()})",
+            ((channel, *notice) for notice in notices),
+        )
