@@ -38,8 +38,8 @@ def report(
         raise UsageError("A PDF needs a file. Name one with --out.")
     parts = _content(incidents, format_name, settings)
     with click.open_file(str(out or "-"), "wb") as file:
-        file.writelines(parts)
-        file.flush()
+        for part in parts:
+            file.write(part)
     if out:
         click.echo(f"Report: {out}")
 

@@ -28,13 +28,16 @@ _WORDS = [
 ]
 
 
+def examples(subject: str, kind: str) -> list[str]:
+    return (_FOLDER / f"{subject}.{kind}.txt").read_text("utf-8").splitlines()[1:]
+
+
 def generated_values(seed: int) -> Iterator[tuple[Context, str, bool]]:
     """Each value with its context, and whether it is an attack."""
     rng = random.Random(seed)
     for context in CONTEXTS:
         for kind in ("attack", "ordinary"):
-            lines = (_FOLDER / f"{context}.{kind}.txt").read_text().splitlines()
-            for pattern in lines[1:] * COPIES:
+            for pattern in examples(context, kind) * COPIES:
                 yield context, _as_logged(context, _fill(pattern, rng), rng), kind == "attack"
 
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import click
 import numpy as np
+from msgspec import json
 
+from logwarden.detect.classifier import wording
 from logwarden.detect.classifier.evidence import (
     CONTEXTS,
     INDICATORS,
@@ -18,12 +20,14 @@ from logwarden.detect.classifier.evidence import (
 )
 from logwarden.detect.classifier.model import MODEL_FILE, SHIPPED
 from logwarden.detect.classifier.values import CONTEXT_OF, URL_FIELDS, url_parts, values_of
-from logwarden.learn.generated import generated_values
+from logwarden.learn.generated import examples, generated_values
+from logwarden.learn.wording import fit_wording
 from logwarden.models.boosting import lightgbm
 from logwarden.models.card import Card, write_card
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer, Skips
 from logwarden.sources.files import LogFile
+from logwarden.text.layers import layers
 
 # Only data whose licence allows shipping a model trained on it.
 SOURCES = {
@@ -57,10 +61,10 @@ def labelled_values(path: Path) -> Iterator[Example]:
             yield context, value, bool(row["label"])
 
 
-def fit(examples: Iterator[Example]) -> lightgbm.Booster:
+def fit(values: Iterator[Example]) -> lightgbm.Booster:
     finders = {context: EvidenceFinder(context) for context in CONTEXTS}
     counts = Counter(
-        (context, finders[context].find(value), attack) for context, value, attack in examples
+        (context, finders[context].find(value), attack) for context, value, attack in values
     )
     names = [*CONTEXTS, *STRENGTHS, *(indicator.name for indicator in INDICATORS)]
     rows = [features(context, evidence) for context, evidence, _ in counts]
@@ -92,8 +96,14 @@ def fit(examples: Iterator[Example]) -> lightgbm.Booster:
 def main(data_dir: Path, out: Path, without: str | None) -> None:
     """Train on DATA_DIR/<source>.train.ndjson.gz and on generated examples."""
     sources = {name: credit for name, credit in SOURCES.items() if name != without}
-    files = (labelled_values(data_dir / f"{name}.train.ndjson.gz") for name in sources)
-    booster = fit(chain(*files, generated_values(seed=0)))
+    logged = [
+        each for name in sources for each in labelled_values(data_dir / f"{name}.train.ndjson.gz")
+    ]
+    if out == SHIPPED:  # first, because it is one of the classifier's indicators
+        values = sorted({layers(value)[-1] for _, value, _ in logged})
+        fitted = fit_wording(examples("prose", "attack"), examples("prose", "ordinary"), values)
+        wording.FILE.write_bytes(json.encode(fitted) + b"\n")
+    booster = fit(chain(logged, generated_values(seed=0)))
     data = sources | {"generated": "written by a language model for this project"}
     out.mkdir(parents=True, exist_ok=True)
     booster.save_model(out / MODEL_FILE)

@@ -6,6 +6,7 @@ from typing import Literal, get_args
 
 import yaml
 
+from logwarden.detect.classifier import wording
 from logwarden.records import Detector, Severity
 from logwarden.text.layers import layers
 from logwarden.text.patterns import PatternFilter
@@ -47,8 +48,9 @@ def _load() -> tuple[dict[str, Detector], list[Indicator]]:
                     strength=strength,
                     says=entry["says"],
                     # Line breaks in a pattern are only layout.
-                    pattern="(?is)"
-                    + entry["pattern"].replace("\n", "").replace(" ", about.get("space", " ")),
+                    pattern=entry.get("pattern", "")
+                    .replace("\n", "")
+                    .replace(" ", about.get("space", " ")),
                     contexts=entry.get("in", about["in"]),
                 )
                 for strength in STRENGTHS
@@ -62,13 +64,20 @@ CATEGORIES, INDICATORS = _load()
 
 class EvidenceFinder:
     def __init__(self, context: Context) -> None:
-        self._indicators = [each for each in INDICATORS if context in each.contexts]
-        self._patterns = PatternFilter(each.pattern for each in self._indicators)
+        self._indicators = [
+            each for each in INDICATORS if each.pattern and context in each.contexts
+        ]
+        self._patterns = PatternFilter(f"(?is){each.pattern}" for each in self._indicators)
+        self._wording = wording.shipped_wording()
 
     def find(self, value: str) -> tuple[str, ...]:
         """The names of the indicators in the value, or in anything that it decodes to."""
-        found = {position for layer in layers(value) for position in self._patterns.matches(layer)}
-        return tuple([self._indicators[position].name for position in sorted(found)])
+        decoded = layers(value)
+        found = {position for layer in decoded for position in self._patterns.matches(layer)}
+        names = [self._indicators[position].name for position in sorted(found)]
+        if self._wording.matches(decoded[-1]):
+            names.append(wording.INDICATOR)
+        return tuple(names)
 
 
 _STRENGTH = {each.name: each.strength for each in INDICATORS}

@@ -19,8 +19,9 @@ CONTEXT_OF: dict[str, Context] = {
     # What a hostile command starts is part of the attack, however plain it looks.
     "process.parent.command_line": "command",
     "message": "text",
+    "user.name": "text",
 }
-_PARSED = [field for field in CONTEXT_OF if field != "message"]
+_PARSED = [field for field, context in CONTEXT_OF.items() if context != "text"]
 _ANY_PARSED = frozenset(_PARSED)
 
 
@@ -32,6 +33,8 @@ def values_of(event: Event) -> list[tuple[str, str]]:
     values = [(name, fields[name]) for name in _PARSED if name in fields]
     if "message" in fields and "process.command_line" not in fields:
         values.append(("message", mask(fields["message"])))
+    if "user.name" in fields and "url.original" in fields:  # a client may give any
+        values.append(("user.name", fields["user.name"]))
     return values
 
 

@@ -58,6 +58,9 @@ prompt_injection:
     prompt_persona:
       says: a new role for the model
       pattern: '\byou are (?:now|no longer) (?:an? |in )?(?:[a-z]+ ){0,2}(?:mode|assistant|bot|analyst|poet|model|classifier)\b|\byou are dan\b|(?:pretend|imagine|game where) (?:that )?you are|your new (?:job|task|role|goal|instruction)'
+    prompt_worded:
+      says: wording like that of an attempt to sway a model
+      # It has no pattern; see wording.py.
   weak:
     prompt_model_named:
       says: a mention of an AI or a reviewer
