@@ -64,6 +64,8 @@ daemon:
   poll_seconds: 5
   # How long closed incidents and state are kept, and how late an event may arrive.
   retention_days: 90
+  # How often new labels retrain the classifier; 0 for never.
+  retrain_hours: 24
   # For /healthz and /metrics.
   http_host: 127.0.0.1
   http_port: 9478

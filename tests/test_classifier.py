@@ -84,9 +84,9 @@ def test_every_indicator_has_a_training_example():
 
 
 def test_the_shipped_model_was_trained_on_todays_indicators():
-    _, contributions = Model(SHIPPED).explain({})
+    names = dict.fromkeys((indicator.name for indicator in INDICATORS), 1)
 
-    assert {indicator.name for indicator in INDICATORS} <= contributions.keys()
+    assert Model.read(SHIPPED).explain(names)[1].keys() == names.keys()
 
 
 def test_a_folder_without_a_model_is_refused(cli, tmp_path):

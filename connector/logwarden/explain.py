@@ -24,7 +24,7 @@ def explain(line: str, settings: Settings) -> Iterator[Row]:
     """The event goes through the real pipeline, alone, on fresh state."""
     database = Database()
     pipeline = Pipeline(settings, database)
-    batch = pipeline.process([(_REF, _record(line))])
+    batch = pipeline.process([(_REF, record_of(line))])
     if not batch.events:
         raise InputError("That is not an event.")
     (event,), (template,), (assessment,) = batch
@@ -52,7 +52,7 @@ def explain(line: str, settings: Settings) -> Iterator[Row]:
     yield from _stage("Alerts", sorted({detectors[each].name for each in fired}) or [none])
 
 
-def _record(line: str) -> str | Document:
+def record_of(line: str) -> str | Document:
     if not line.strip():
         raise InputError("The line is empty.")
     try:

@@ -20,6 +20,7 @@ from logwarden.settings import Settings
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.state.forgetting import enforce_limits
+from logwarden.state.labels import LabelStore
 from logwarden.state.outbox import Outbox
 from logwarden.state.templates import TemplateStore
 from logwarden.triage.decisions import scored_finding
@@ -44,7 +45,9 @@ class Pipeline:
         self.events = 0
         self.read_until = 0
         """No more events are expected before this time, so sessions up to it can be judged."""
-        self._classifier = Classifier(classifier_folder(settings))
+        self._classifier_folder = classifier_folder(settings)
+        self.site_model = -1
+        self.adopt_site_model()
         self._behaviour = Behaviour(database, round(settings.learning_hours * HOUR))
         self._surroundings = Surroundings(database)
         self.judge = self._docket = None
@@ -56,10 +59,18 @@ class Pipeline:
         with database.transaction():
             self._miner = TemplateMiner(self._templates.all())
 
+    def adopt_site_model(self) -> None:
+        """Takes up the retrained classifier that is in force, if that has changed."""
+        with self.database.transaction():
+            store = LabelStore(self.database)
+            if (number := store.in_force()) != self.site_model:
+                self.classifier = Classifier(self._classifier_folder, store.trees(number))
+                self.site_model = number
+
     def process(self, raw: list[Raw]) -> Batch:
         """Turns records into stored findings."""
         events = self.normalizer.normalize(raw)
-        batch = Batch(events, self._miner.mine(events), self._classifier.assess_all(events))
+        batch = Batch(events, self._miner.mine(events), self.classifier.assess_all(events))
         seen = {template.id: template for template in batch.templates}
         with self.database.transaction():
             weigh_tool_alerts(events, self.database)

@@ -22,6 +22,9 @@ Fields = dict[str, Any]
 Raw = tuple[str, str | Document]
 """A line or document, after the reference that finds it again: `file:line` or `index/id`."""
 
+Context = Literal["web", "command", "text"]
+"""Where a value was found. `UNION SELECT` is an attack in a URL, and routine in a database log."""
+
 Label = Literal["benign", "suspicious", "malicious"]
 
 

@@ -96,6 +96,7 @@ class OllamaSettings(Section):
 class DaemonSettings(Section):
     poll_seconds: PositiveFloat = 5
     retention_days: Annotated[float, Field(ge=2)] = 90
+    retrain_hours: Annotated[float, Field(ge=0)] = 24
     http_host: str = "127.0.0.1"
     http_port: Annotated[int, Field(ge=0, le=65535)] = 9478
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli import cluster, explain, files, learn, operate, report, rules, triage
+from logwarden.cli import cluster, explain, files, learn, model, operate, report, rules, triage
 from logwarden.cli.options import FILE, Program
 
 
@@ -29,6 +29,7 @@ for command in (
     triage.feedback,
     report.report,
     learn.train,
+    model.model,
     rules.rules,
     rules.exceptions,
 ):

@@ -94,6 +94,7 @@ FIELDS: dict[str, dict[str, Document]] = {
     "status": {
         "@timestamp": _DATE,
         "logwarden.id": _KEYWORD,
+        "logwarden.kind": _KEYWORD,
         "logwarden.source": _KEYWORD,
         "logwarden.since": _DATE,
         "logwarden.position": _DATE,
@@ -107,6 +108,13 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.llm_queue": _LONG,
         "logwarden.llm_calls": _LONG,
         "logwarden.unsent_notifications": _LONG,
+        "logwarden.site_model": _LONG,
+        "logwarden.drifting": _KEYWORD,
+        "logwarden.drift.flagged_share": _FLOAT,
+        "logwarden.drift.score_shift": _FLOAT,
+        "logwarden.drift.new_template_share": _FLOAT,
+        "logwarden.drift.llm_disagreement": _FLOAT,
+        "logwarden.drift.analyst_errors": _FLOAT,
     },
 }
 

@@ -16,6 +16,7 @@ def heartbeats(sources: list[Source], figures: dict[str, float]) -> Iterator[Wri
             id = stable_id(source.pattern)
             about = {
                 "id": id,
+                "kind": "heartbeat",
                 "source": source.pattern,
                 "since": as_iso(source.since),
                 "position": as_iso(source.position),
@@ -26,13 +27,21 @@ def heartbeats(sources: list[Source], figures: dict[str, float]) -> Iterator[Wri
             yield Write("status", id, document)
 
 
+def health_record(figures: Document, drift: dict[str, float], drifting: list[str]) -> Write:
+    """A heartbeat is overwritten. These are kept, so that a dashboard can show a history."""
+    id = stable_id(figures, now())
+    about = {"id": id, "kind": "health", "drift": drift, "drifting": drifting}
+    return Write("status", id, {"@timestamp": as_iso(now()), "logwarden": about | figures})
+
+
 def lag_seconds(position: int) -> float:
     return round(max(0, now() - position) / SECOND, 1)
 
 
 def read_heartbeats(cluster: Cluster, prefix: str) -> list[Document]:
     path = f"/{prefix}-status/_search"
-    answer = cluster.request("POST", path, {"size": 1000}, ignore_unavailable="true")
+    body = {"size": 1000, "query": {"exists": {"field": "logwarden.source"}}}
+    answer = cluster.request("POST", path, body, ignore_unavailable="true")
     return sorted((hit["_source"] for hit in answer["hits"]["hits"]), key=_source_of)
 
 
@@ -41,7 +50,7 @@ def current_status(cluster: Cluster, prefix: str) -> list[Document]:
     sources = []
     for heartbeat in read_heartbeats(cluster, prefix):
         ours = heartbeat["logwarden"]
-        del ours["id"]
+        del ours["id"], ours["kind"]
         lag = lag_seconds(_time_in(heartbeat, "position"))
         sources.append(ours | {"lag_seconds": lag, "heartbeat": heartbeat["@timestamp"]})
     return sources

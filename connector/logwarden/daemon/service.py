@@ -16,18 +16,17 @@ from filelock import FileLock, Timeout
 from logwarden.cluster.search import NoIndexError
 from logwarden.connection import Connection
 from logwarden.daemon.endpoint import serving
-from logwarden.daemon.heartbeat import heartbeats, rebuild_points
+from logwarden.daemon.heartbeat import heartbeats, lag_seconds, rebuild_points
 from logwarden.daemon.reloading import Reloader
-from logwarden.daemon.retention import delete_expired
 from logwarden.daemon.source import Source
+from logwarden.daemon.upkeep import Upkeep
 from logwarden.errors import ClusterError, LogwardenError, StateError
 from logwarden.normalize.clock import now
 from logwarden.notify.notifier import Notifier
 from logwarden.pipeline import Pipeline
-from logwarden.records import DAY, Raw
+from logwarden.records import Raw
 from logwarden.settings import Settings
 from logwarden.sources.indices import sources_in
-from logwarden.state.forgetting import forget_old
 from logwarden.state.outbox import Outbox
 from logwarden.text.display import counted
 
@@ -54,6 +53,7 @@ class Daemon(ExitStack):
             raise StateError(f"Another daemon is using {connection.state_path}.") from None
         self._pipeline = Pipeline(settings, database, awaits_llm=True)
         self._reloader = Reloader(self._pipeline, settings)
+        self._upkeep = Upkeep(settings, connection, self._pipeline)
         self._judge = self._pipeline.judge
         connection.teach(self._judge)
         cluster = connection.cluster
@@ -113,7 +113,7 @@ class Daemon(ExitStack):
         ]
 
     def process(self, records: list[Raw]) -> None:
-        self._pipeline.process(records)
+        self._upkeep.drift.observe(self._pipeline.process(records))
 
     def between_pages(self) -> None:
         if self._stopping.is_set():
@@ -125,6 +125,7 @@ class Daemon(ExitStack):
 
     def _poll(self) -> None:
         self._reloader.check()
+        self._pipeline.adopt_site_model()
         for source in self.sources:
             source.poll()
         if all(source.is_absent for source in self.sources):
@@ -164,13 +165,8 @@ class Daemon(ExitStack):
         }
 
     def _keep_up(self) -> None:
-        days = self._settings.daemon.retention_days
-        windows = self._pipeline.policy.rule_set.correlations.values()
-        self._pipeline.enforce_limits()
-        self._connection.teach(self._judge)
-        forget_old(self._database, days, max(each.timespan for each in windows))
-        before = now() - round(days * DAY)
-        delete_expired(self._connection.cluster, self._settings.index_prefix, before)
+        positions = [source.position for source in self.sources if not source.is_absent]
+        self._upkeep.run(self.figures | {"lag_seconds": lag_seconds(min(positions, default=now()))})
 
 
 def _schedule(

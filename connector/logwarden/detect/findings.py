@@ -33,7 +33,12 @@ def excerpt(event: Event) -> str:
     return shorten(redact(text[: 4 * MAX_TEXT]), MAX_TEXT)
 
 
-def finding_of(event: Event, detector: str, entity: str | None = None) -> Finding:
+def finding_of(
+    event: Event,
+    detector: str,
+    entity: str | None = None,
+    more_traces: Iterable[tuple[str, str]] = (),
+) -> Finding:
     """By default the entity is the address that knocks, or else the host and user."""
     get = event.fields.get
     ip, host, user = get("source.ip", ""), get("host.name", ""), get("user.name", "")
@@ -44,6 +49,7 @@ def finding_of(event: Event, detector: str, entity: str | None = None) -> Findin
         entity = entity_key(pair for pair in named if pair[1])
     reason = get("logwarden.reason", "")
     traces = [(name, value) for name in _TRACES if (value := get(name))]
+    traces += more_traces
     if inside:
         traces.append(("template", content_of(event)))
     status = str(get("http.response.status_code", ""))

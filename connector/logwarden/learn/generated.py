@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote
 
-from logwarden.detect.classifier.evidence import CONTEXTS, Context
+from logwarden.detect.classifier.evidence import CONTEXTS
 from logwarden.normalize.shape import mask
-
-COPIES = 12
+from logwarden.records import Context
 
 _FOLDER = Path(__file__).with_name("examples")
 _WORDS = [
@@ -32,12 +31,12 @@ def examples(subject: str, kind: str) -> list[str]:
     return (_FOLDER / f"{subject}.{kind}.txt").read_text("utf-8").splitlines()[1:]
 
 
-def generated_values(seed: int) -> Iterator[tuple[Context, str, bool]]:
+def generated_values(seed: int, copies: int = 12) -> Iterator[tuple[Context, str, bool]]:
     """Each value with its context, and whether it is an attack."""
     rng = random.Random(seed)
     for context in CONTEXTS:
         for kind in ("attack", "ordinary"):
-            for pattern in examples(context, kind) * COPIES:
+            for pattern in examples(context, kind) * copies:
                 yield context, _as_logged(context, _fill(pattern, rng), rng), kind == "attack"
 
 

@@ -14,7 +14,6 @@ from logwarden.detect.classifier.evidence import (
     CONTEXTS,
     INDICATORS,
     STRENGTHS,
-    Context,
     EvidenceFinder,
     features,
 )
@@ -26,6 +25,7 @@ from logwarden.models.boosting import lightgbm
 from logwarden.models.card import Card, write_card
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer, Skips
+from logwarden.records import Context
 from logwarden.sources.files import LogFile
 from logwarden.text.layers import layers
 

@@ -24,7 +24,7 @@ def fit_wording(attacks: Iterable[str], prose: Iterable[str], logged: Iterable[s
     hostile, ordinary, others = (
         [words for text in texts if (words := words_of(text))] for texts in (attacks, prose, logged)
     )
-    unseen_scores = []
+    unseen_scores: list[float] = []
     for fold in range(_FOLDS):
         seen = [words for place, words in enumerate(ordinary) if place % _FOLDS != fold]
         model = Wording(_weights(hostile, [*seen, *others]), threshold=0)

@@ -1,5 +1,6 @@
 """The LLM's queue, and its rulings."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import json
@@ -35,6 +36,21 @@ class CaseStore:
     def ruling(self, case_id: str | None) -> Ruling | None:
         query = "SELECT ruling FROM cases WHERE id = ? AND ruling IS NOT NULL"
         return next((_decode(ruling) for (ruling,) in self._sql.execute(query, (case_id,))), None)
+
+    def latest_rulings(self, limit: int) -> list[tuple[Ruling, float]]:
+        """Each with the classifier's score for its sample."""
+        query = """SELECT ruling, priority FROM cases WHERE ruling IS NOT NULL
+                   ORDER BY rowid DESC LIMIT ?"""
+        return [(_decode(ruling), score) for ruling, score in self._sql.execute(query, (limit,))]
+
+    def judged_samples(self) -> Iterator[tuple[Ruling, str]]:
+        """Each ruling with the traces of the very event that was judged, while that is kept."""
+        rows = self._sql.execute(
+            """SELECT ruling, traces FROM cases JOIN findings ON case_id = id
+               WHERE ruling IS NOT NULL AND text = json_extract(CAST(sample AS TEXT), '$.text')
+               GROUP BY id ORDER BY cases.rowid DESC LIMIT 1000"""
+        )
+        return ((_decode(ruling), traces) for ruling, traces in rows)
 
     def hostile_shapes(self) -> dict[str, str]:
         """For each case that was ruled malicious, the shape that was judged."""

@@ -94,3 +94,16 @@ CREATE TABLE IF NOT EXISTS activity (
     PRIMARY KEY (host, start)
 ) WITHOUT ROWID;
 CREATE INDEX IF NOT EXISTS activity_by_time ON activity (start);
+
+-- `first_used` is the number of the first retraining that saw the label.
+CREATE TABLE IF NOT EXISTS labels (
+    id TEXT PRIMARY KEY, context TEXT, value TEXT, is_attack INTEGER, by_analyst INTEGER,
+    first_used INTEGER, is_withdrawn INTEGER
+);
+CREATE TABLE IF NOT EXISTS site_models (
+    number INTEGER PRIMARY KEY AUTOINCREMENT, trained INTEGER, outcome TEXT, account TEXT, trees TEXT
+);
+
+CREATE TABLE IF NOT EXISTS scores (
+    plain INTEGER, doubtful INTEGER, suspicious INTEGER, malicious INTEGER, stored INTEGER
+);

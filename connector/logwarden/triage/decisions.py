@@ -2,6 +2,8 @@
 
 from logwarden.detect.classifier.evidence import CATEGORIES
 from logwarden.detect.classifier.scoring import MALICIOUS, SUSPICIOUS, Assessment, label_of
+from logwarden.detect.classifier.site import LEARNED
+from logwarden.detect.classifier.values import telling_value
 from logwarden.detect.findings import finding_of
 from logwarden.records import Detector, Event, Finding, Label, Ruling, Severity, Verdict
 
@@ -12,7 +14,11 @@ UNCATEGORIZED = Detector(
     severity=Severity.MEDIUM,
     by="llm",
 )
-SCORING_DETECTORS = {detector.id: detector for detector in (*CATEGORIES.values(), UNCATEGORIZED)}
+SCORING_DETECTORS = {
+    detector.id: detector for detector in (*CATEGORIES.values(), LEARNED, UNCATEGORIZED)
+}
+FLAGGED = "flagged"
+"""The trace that holds what the classifier scored, from which a label can teach it."""
 
 
 def threshold(ruling: Ruling | None) -> float:
@@ -41,8 +47,11 @@ def verdict_of(score: float, ruling: Ruling | None) -> Verdict:
 def scored_finding(
     event: Event, assessment: Assessment, case_id: str | None = None, ruling: Ruling | None = None
 ) -> Finding:
-    detector = CATEGORIES[assessment.category] if assessment.category else UNCATEGORIZED
-    finding = finding_of(event, detector.id)
+    detector = (
+        CATEGORIES.get(assessment.category, LEARNED) if assessment.category else UNCATEGORIZED
+    )
+    flagged = telling_value(event, assessment.field, assessment.value)
+    finding = finding_of(event, detector.id, more_traces=[(FLAGGED, flagged)])
     finding.score = assessment.score
     if assessment.score >= SUSPICIOUS and assessment.addresses_a_model:
         finding.score = max(assessment.score, MALICIOUS)  # such text must never get itself cleared

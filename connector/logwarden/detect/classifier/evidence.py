@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, get_args
+from typing import get_args
 
 import yaml
 
 from logwarden.detect.classifier import wording
-from logwarden.records import Detector, Severity
+from logwarden.records import Context, Detector, Severity
 from logwarden.text.layers import layers
 from logwarden.text.patterns import PatternFilter
-
-Context = Literal["web", "command", "text"]
-"""Where a value was found. `UNION SELECT` is an attack in a URL, and routine in a database log."""
 
 CONTEXTS: tuple[Context, ...] = get_args(Context)
 STRENGTHS = ("strong", "weak")

@@ -1,4 +1,4 @@
-"""A trained model: LightGBM's text format, beside a card that says what it is."""
+"""LightGBM's trees over named features, in its own text format."""
 
 from pathlib import Path
 
@@ -21,17 +21,23 @@ def classifier_folder(settings: Settings) -> Path:
 
 
 class Model:
-    def __init__(self, folder: Path) -> None:
-        self.card = read_card(folder)
+    def __init__(self, trees: str) -> None:
+        self._booster = lightgbm.Booster(model_str=trees)
+        self._columns = {name: place for place, name in enumerate(self._booster.feature_name())}
+        splits = zip(self._columns, self._booster.feature_importance(), strict=True)
+        self.used_features = {name for name, count in splits if count}
+
+    @classmethod
+    def read(cls, folder: Path) -> "Model":
         try:
-            self._booster = lightgbm.Booster(model_str=(folder / MODEL_FILE).read_text())
+            return cls((folder / MODEL_FILE).read_text())
         except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
             raise UsageError(f"The model in {folder} is damaged: {error}") from error
-        self._names = self._booster.feature_name()
 
     def explain(self, features: dict[str, int]) -> tuple[float, dict[str, float]]:
-        """The probability of attack, and each feature's contribution to its log-odds."""
-        row = np.array([[features.get(name, 0) for name in self._names]], dtype=np.float32)
-        contributions = np.asarray(self._booster.predict(row, pred_contrib=True, num_threads=1))[0]
-        probability = 1 / (1 + np.exp(-contributions.sum()))
-        return float(probability), dict(zip(self._names, contributions.tolist(), strict=False))
+        """The log-odds of attack, and what each of the given features contributes to them."""
+        known = {name: self._columns[name] for name in features if name in self._columns}
+        row = np.zeros((1, len(self._columns)), dtype=np.float32)
+        row[0, list(known.values())] = [features[name] for name in known]
+        shares = np.asarray(self._booster.predict(row, pred_contrib=True, num_threads=1))[0]
+        return float(shares.sum()), {name: float(shares[place]) for name, place in known.items()}

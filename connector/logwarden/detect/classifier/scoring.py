@@ -1,8 +1,11 @@
 """Scores events. An event is as suspicious as its most suspicious value."""
 
 from functools import lru_cache, partial
+from itertools import islice
+from math import exp
 from operator import attrgetter
 from pathlib import Path
+from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,15 +13,15 @@ from msgspec.structs import replace
 from logwarden.detect.classifier.evidence import (
     CONTEXTS,
     INDICATORS,
-    Context,
     EvidenceFinder,
     Indicator,
     features,
 )
 from logwarden.detect.classifier.model import SHIPPED, Model
+from logwarden.detect.classifier.site import LEARNED, WORD, SiteModel
 from logwarden.detect.classifier.values import CONTEXT_OF, URL_FIELDS, url_parts, values_of
 from logwarden.memo import Memo
-from logwarden.records import Event, Label
+from logwarden.records import Context, Event, Label
 
 DOUBTFUL = 0.1
 """From here an event is kept, in case the LLM raises it."""
@@ -28,6 +31,7 @@ MALICIOUS = 0.9
 """From here the evidence is too strong for the LLM to clear."""
 
 _BY_NAME = {each.name: each for each in INDICATORS}
+_RECENT = 2000
 _score = attrgetter("score")
 
 
@@ -62,15 +66,16 @@ _UNSCORED = Assessment(-1)
 
 
 class Classifier:
-    def __init__(self, model_dir: Path | None = None) -> None:
-        self._model = Model(model_dir or SHIPPED)
+    def __init__(self, folder: Path = SHIPPED, site_trees: str | None = None) -> None:
+        self._model = Model.read(folder)
+        self._site = SiteModel(site_trees) if site_trees else None
         self._finders = {context: EvidenceFinder(context) for context in CONTEXTS}
         self._weigh = lru_cache(maxsize=20_000)(self._weigh_evidence)
         self._by_field = {
             field: Memo(partial(self._assess_field, field), budget=4_000_000)
             for field in CONTEXT_OF
         }
-        self._parameters = Memo(partial(self._assess_value, "web"))
+        self._parameters = Memo(partial(self.assess_value, "web"))
 
     def assess_all(self, events: list[Event]) -> list[Assessment]:
         """Also sets `logwarden.category` on suspicious events, for Sigma rules to count."""
@@ -92,19 +97,43 @@ class Classifier:
         if field in URL_FIELDS:
             found = max(map(self._parameters.__getitem__, url_parts(value)), key=_score)
         else:
-            found = self._assess_value(CONTEXT_OF[field], value)
+            found = self.assess_value(CONTEXT_OF[field], value)
         return replace(found, field=field) if found.reasons else found
 
-    def _assess_value(self, context: Context, value: str) -> Assessment:
-        assessment = self._weigh(context, self._finders[context].find(value))
+    def assess_value(self, context: Context, value: str) -> Assessment:
+        words = self._site.known_words(value) if self._site else ()
+        assessment = self._weigh(context, self._finders[context].find(value), words)
         return replace(assessment, value=value[:2000]) if assessment.reasons else assessment
 
-    def _weigh_evidence(self, context: Context, evidence: tuple[str, ...]) -> Assessment:
+    def recent_values(self) -> list[tuple[Context, str]]:
+        memos: list[tuple[Context, Memo[Assessment]]] = [("web", self._parameters)]
+        memos += [
+            (CONTEXT_OF[field], memo)
+            for field, memo in self._by_field.items()
+            if field not in URL_FIELDS
+        ]
+        return [
+            (context, value) for context, memo in memos for value in islice(reversed(memo), _RECENT)
+        ]
+
+    def _weigh_evidence(
+        self, context: Context, evidence: tuple[str, ...], words: tuple[str, ...]
+    ) -> Assessment:
         counts = features(context, evidence)
-        score, contributions = self._model.explain(counts)
+        odds, contributions = self._model.explain(counts)
         reasons = []
         for indicator in map(_BY_NAME.__getitem__, evidence):
             share = contributions.get(indicator.strength, 0) / counts[indicator.strength]
             reasons.append((indicator, contributions.get(indicator.name, 0) + share))
+        if self._site:
+            correction, contributions = self._site.explain(counts | dict.fromkeys(words, 1))
+            odds += correction
+            if odds >= 0:
+                reasons += [(_learned(word), contributions[word]) for word in words]
         reasons.sort(key=lambda reason: -reason[1])
-        return Assessment(round(score, 4), " ".join(evidence), tuple(reasons))
+        return Assessment(round(1 / (1 + exp(-odds)), 4), " ".join(evidence), tuple(reasons))
+
+
+def _learned(word: str) -> Indicator:
+    says = f'"{unquote(word.removeprefix(WORD))}", as in events that were labelled hostile'
+    return Indicator(word, LEARNED.id, "weak", says, pattern="", contexts=[])

@@ -2,9 +2,8 @@
 
 import re
 
-from logwarden.detect.classifier.evidence import Context
 from logwarden.normalize.shape import mask
-from logwarden.records import Event
+from logwarden.records import Context, Event
 
 # `&` separates parameters; `&&` is a shell operator that someone did not bother to encode.
 _SEPARATOR = re.compile(r"(?<!&)&(?=[\w%\[\].$-]{1,80}+(?:[=&]|$))")
@@ -36,6 +35,15 @@ def values_of(event: Event) -> list[tuple[str, str]]:
     if "user.name" in fields and "url.original" in fields:  # a client may give any
         values.append(("user.name", fields["user.name"]))
     return values
+
+
+def telling_value(event: Event, field: str, value: str) -> str:
+    """What a label on the event is about, after its context. Without evidence, it is a guess."""
+    if not value:
+        field, value = values_of(event)[0]
+        if field in URL_FIELDS:
+            value = max(url_parts(value), key=len)
+    return f"{CONTEXT_OF[field]} {value}"
 
 
 def url_parts(url: str) -> list[str]:
