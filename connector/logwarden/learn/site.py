@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Sequence
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,12 +20,12 @@ from logwarden.models.boosting import lightgbm
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.formats import parse_line
-from logwarden.records import Context, stable_id
+from logwarden.records import Context, Raw, stable_id
 from logwarden.state.labels import Labelled
 
 LLM_WEIGHT = 0.2
 BACKGROUND_WEIGHT = 0.2
-"""Of what the site logs all day, which is taken to be as the classifier has always scored it."""
+"""Of what the site logs all day."""
 MAX_FLOOD = 0.01
 """The share of that which a new model may start to flag."""
 KEPT_BACK = 4
@@ -35,7 +36,8 @@ Value = tuple[Context, str]
 
 class Example(NamedTuple):
     value: Value
-    is_attack: bool
+    is_attack: bool | None
+    """None, if it should go on scoring as it always has."""
     weight: float
 
 
@@ -84,11 +86,13 @@ class SiteTrainer:
         matrix = lil_array((len(rows), len(columns)), dtype=np.float32)
         for place, row in enumerate(rows):
             matrix[place, [columns[name] for name in row]] = list(row.values())
+        scores = np.clip([each.score for each in assessments], 1e-4, 1 - 1e-4)
+        wanted = np.array([each.is_attack for each in examples], dtype=float)
         data = lightgbm.Dataset(
             matrix.tocsr(),
-            label=np.array([each.is_attack for each in examples]),
+            label=np.where(np.isnan(wanted), scores, wanted),
             weight=np.array([each.weight for each in examples]),
-            init_score=logit(np.clip([each.score for each in assessments], 1e-4, 1 - 1e-4)),
+            init_score=logit(scores),
             feature_name=list(columns),
         )
         return lightgbm.train(_PARAMETERS, data, num_boost_round=200).model_to_string()
@@ -96,19 +100,20 @@ class SiteTrainer:
     def _anchors(self, taught: list[Example]) -> list[Example]:
         """What keeps a few labels from changing everything else."""
         rng, labelled = random.Random(0), {each.value for each in taught}
-        generated = [
-            Example((context, value), is_attack, 1)
-            for context, value, is_attack in generated_values(seed=1, copies=1)
-        ]
-        harmless = [each.value[1] for each in taught if not each.is_attack]
-        # Or adding the words of a known false alarm would get any attack through.
-        padded = [
-            each._replace(value=(each.value[0], f"{each.value[1]} {rng.choice(harmless)}"))
-            for each in generated
-            if each.is_attack and harmless
-        ]
+        generated = list(generated_values(seed=1, copies=1))
+        values = [(context, value) for context, value, _ in generated]
+        if harmless := [each.value[1] for each in taught if not each.is_attack]:
+            # Or adding the words of a known false alarm would get any attack through.
+            values += [
+                (context, f"{value} {rng.choice(harmless)}")
+                for context, value, is_attack in generated
+                if is_attack
+            ]
         usual = [each for each in self._background if each not in labelled]
-        return [*generated, *padded, *(Example(each, False, BACKGROUND_WEIGHT) for each in usual)]
+        return [
+            *(Example(each, None, 1) for each in values),
+            *(Example(each, None, BACKGROUND_WEIGHT) for each in usual),
+        ]
 
     def _harm(self, old: Classifier, new: Classifier, labels: Sequence[Labelled]) -> str | None:
         before, after = _probe_errors(old), _probe_errors(new)
@@ -122,7 +127,7 @@ class SiteTrainer:
 
 
 _PARAMETERS = {
-    "objective": "binary",
+    "objective": "cross_entropy",
     "num_leaves": 4,
     "learning_rate": 0.15,
     "lambda_l2": 1.0,
@@ -157,7 +162,8 @@ def _probe_errors(classifier: Classifier) -> Counter[str]:
     mistakes: Counter[str] = Counter()
     for kind, lines in PROBES.items():
         commands = [{"process.command_line": line} for line in lines if len(parse_line(line)) == 1]
-        for event in Normalizer(Clock()).normalize([("", form) for form in (*lines, *commands)]):
+        probes: list[Raw] = [*zip(repeat(""), lines), *zip(repeat(""), commands)]
+        for event in Normalizer(Clock()).normalize(probes):
             if (classifier.assess(event).score >= SUSPICIOUS) == (kind == "ordinary"):
                 mistakes["flags" if kind == "ordinary" else "misses"] += 1
     return mistakes

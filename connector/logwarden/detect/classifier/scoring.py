@@ -31,7 +31,7 @@ MALICIOUS = 0.9
 """From here the evidence is too strong for the LLM to clear."""
 
 _BY_NAME = {each.name: each for each in INDICATORS}
-_RECENT = 2000
+_RECENT = 1000
 _score = attrgetter("score")
 
 
@@ -106,14 +106,15 @@ class Classifier:
         return replace(assessment, value=value[:2000]) if assessment.reasons else assessment
 
     def recent_values(self) -> list[tuple[Context, str]]:
+        """The first that it remembers, which tend to be the commonest, and the latest."""
         memos: list[tuple[Context, Memo[Assessment]]] = [("web", self._parameters)]
         memos += [
-            (CONTEXT_OF[field], memo)
-            for field, memo in self._by_field.items()
-            if field not in URL_FIELDS
+            (CONTEXT_OF[f], memo) for f, memo in self._by_field.items() if f not in URL_FIELDS
         ]
         return [
-            (context, value) for context, memo in memos for value in islice(reversed(memo), _RECENT)
+            (context, value)
+            for context, memo in memos
+            for value in dict.fromkeys([*islice(memo, _RECENT), *islice(reversed(memo), _RECENT)])
         ]
 
     def _weigh_evidence(

@@ -42,7 +42,8 @@ def telling_value(event: Event, field: str, value: str) -> str:
     if not value:
         field, value = values_of(event)[0]
         if field in URL_FIELDS:
-            value = max(url_parts(value), key=len)
+            path, *parameters = url_parts(value)
+            value = max(parameters, key=len, default=path)
     return f"{CONTEXT_OF[field]} {value}"
 
 
