@@ -24,7 +24,7 @@ from logwarden.records import (
 from logwarden.triage.alerts import title_of
 
 ECS_VERSION = "8.17.0"
-MAX_TIMELINE = 100
+MAX_TIMELINE = 40
 MAX_IDS = 1000
 MAX_ALERT_IDS = 10_000
 
