@@ -1,5 +1,6 @@
 # Elasticsearch, Kibana, Ollama and logwarden on one machine, with security on.
-# Put ELASTIC_PASSWORD, KIBANA_PASSWORD and LOGWARDEN_PASSWORD (letters and digits) in deploy/.env.
+# Put ELASTIC_PASSWORD, KIBANA_PASSWORD and LOGWARDEN_PASSWORD (letters and digits) in deploy/.env,
+# with KIBANA_ENCRYPTION_KEY (32 or more of them).
 # Traffic between the containers is not encrypted, and every port is on loopback.
 name: logwarden
 
@@ -47,8 +48,26 @@ services:
       ELASTICSEARCH_HOSTS: http://elasticsearch:9200
       ELASTICSEARCH_USERNAME: kibana_system
       ELASTICSEARCH_PASSWORD: ${KIBANA_PASSWORD}
+      # Detection rules cannot be saved without it.
+      XPACK_ENCRYPTEDSAVEDOBJECTS_ENCRYPTIONKEY: ${KIBANA_ENCRYPTION_KEY:?set it in deploy/.env}
     ports: ["127.0.0.1:5601:5601"]
+    healthcheck:
+      test: curl -fs localhost:5601/api/status
+      interval: 10s
+      retries: 30
     restart: unless-stopped
+
+  # Not part of `up`, as it overwrites edits: docker compose run --rm dashboards
+  dashboards:
+    profiles: [setup]
+    build: &build {context: .., dockerfile: deploy/Dockerfile}
+    depends_on:
+      kibana: {condition: service_healthy}
+    environment:
+      LOGWARDEN_ELASTICSEARCH__URL: http://elasticsearch:9200
+      LOGWARDEN_ELASTICSEARCH__USERNAME: elastic
+      LOGWARDEN_ELASTICSEARCH__PASSWORD: ${ELASTIC_PASSWORD}
+    command: [setup, --kibana, "http://kibana:5601"]
 
   # Fetch the model once: docker compose exec ollama ollama pull qwen2.5:7b
   ollama:
@@ -59,7 +78,7 @@ services:
     restart: unless-stopped
 
   logwarden:
-    build: {context: .., dockerfile: deploy/Dockerfile}
+    build: *build
     depends_on:
       accounts: {condition: service_completed_successfully}
     environment:

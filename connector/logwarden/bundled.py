@@ -5,5 +5,6 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parent
 _ROOT = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parents[1]
 
+KIBANA = _ROOT / "kibana" / "generated"
 RULES = _ROOT / "rules"
 TEMPLATES = _ROOT / "templates"

@@ -11,15 +11,25 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@with_settings()
-def setup(settings: "Settings") -> None:
-    """Create logwarden's indices. The first write does this too."""
+@click.option("--kibana", "url", metavar="URL", help="Import the dashboards and detection rule.")
+@click.option("--space", metavar="ID", help="The Kibana space, if not the default one.")
+@with_settings("index")
+def setup(settings: "Settings", url: str | None, space: str | None) -> None:
+    """Create logwarden's indices, as the first write also does, and set up Kibana."""
     from logwarden.cluster.client import Cluster
+    from logwarden.cluster.kibana.client import Kibana
     from logwarden.cluster.mappings import index_names
     from logwarden.cluster.setup import install
 
+    if space is not None and url is None:
+        raise click.UsageError("--space needs --kibana.")
+    kibana = None if url is None else Kibana(url, space, settings)
     install(Cluster(settings.elasticsearch), settings.index_prefix)
     click.echo(f"Ready: {', '.join(index_names(settings.index_prefix))}")
+    if kibana:
+        click.echo(f"Dashboards: {kibana.import_dashboards()}")
+        if rule := kibana.import_rule():
+            click.echo(f"Detection rule: {rule}")
 
 
 @click.command()

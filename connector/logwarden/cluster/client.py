@@ -58,7 +58,7 @@ stamina.instrumentation.set_on_retry_hooks([])
 class Cluster:
     def __init__(self, settings: ClusterSettings) -> None:
         self.settings = settings
-        self._authorization = _authorization(settings)
+        self._authorization = authorization(settings)
         try:
             self._transport = _connect(settings).transport
         except (ValueError, OSError) as error:
@@ -139,7 +139,7 @@ def _connect(settings: ClusterSettings) -> Elasticsearch:
     return Elasticsearch(serializers={"application/json": _Json()}, **options)
 
 
-def _authorization(settings: ClusterSettings) -> dict[str, str]:
+def authorization(settings: ClusterSettings) -> dict[str, str]:
     if key := _secret(settings.api_key, settings.api_key_file):
         if not re.fullmatch(r"[\w+/=-]+", key, re.ASCII):  # or the HTTP library would quote it
             raise UsageError("elasticsearch.api_key must be the key's encoded form.")

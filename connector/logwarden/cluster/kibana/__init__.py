@@ -1,0 +1,1 @@
+"""Importing the dashboards and the detection rule into Kibana."""
