@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment
-from logwarden.detect.sigma.loading import Rule, RuleSet
+from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.errors import InputError
 from logwarden.outputs.verdicts import final_verdict, shown_fields
 from logwarden.pipeline import Pipeline

@@ -40,7 +40,7 @@ class Pipeline:
     def __init__(self, settings: Settings, database: Database, *, awaits_llm: bool = False) -> None:
         """With `awaits_llm`, events are queued for the LLM even while it is absent."""
         self.database = database
-        self.normalizer = Normalizer(Clock(settings.timezone, settings.year), settings.field_maps)
+        self.normalizer = Normalizer.of(settings)
         self.policy = Policy(settings)
         self.events = 0
         self.read_until = 0
@@ -68,8 +68,10 @@ class Pipeline:
                 self.site_model = number
 
     def process(self, raw: list[Raw]) -> Batch:
-        """Turns records into stored findings."""
-        events = self.normalizer.normalize(raw)
+        return self.detect(self.normalizer.normalize(raw))
+
+    def detect(self, events: list[Event]) -> Batch:
+        """Turns events into stored findings."""
         batch = Batch(events, self._miner.mine(events), self.classifier.assess_all(events))
         seen = {template.id: template for template in batch.templates}
         with self.database.transaction():

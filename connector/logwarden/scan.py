@@ -1,7 +1,7 @@
 """Files in, a folder of results out. Every scan starts with fresh state."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from logwarden.outputs.reports.pages import page
 from logwarden.outputs.verdicts import VerdictLog
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
-from logwarden.sources.file_set import FileSet
+from logwarden.sources.file_set import pages_of_files
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.text.display import counted
@@ -32,7 +32,7 @@ class Summary:
 
 
 def scan(
-    paths: Iterable[Path],
+    paths: Sequence[Path],
     out: Path,
     settings: Settings,
     *,
@@ -41,16 +41,16 @@ def scan(
     on_progress: Callable[[int], None] = lambda events: None,
 ) -> tuple[Summary, Overview]:
     out.mkdir(parents=True, exist_ok=True)
+    pages = pages_of_files(paths, settings)
     database = Database()
     pipeline = Pipeline(settings, database)
     verdicts = VerdictLog(database) if with_verdicts else None
 
-    files = FileSet(paths, settings, pipeline.normalizer.skips)
-    for file, raw in files.batches():
-        batch = pipeline.process(raw)
+    for events, records, file, tally in pages:  # noqa: B007
+        batch = pipeline.detect(events)
         if verdicts:
-            verdicts.add(file, batch.events, (each.score for each in batch.assessments))
-        on_progress(len(raw))
+            verdicts.add(file, events, (each.score for each in batch.assessments))
+        on_progress(records)
     pipeline.check_models_fit()
     pipeline.finish()
 
@@ -62,15 +62,15 @@ def scan(
         (out / "verdicts.ndjson").unlink(missing_ok=True)  # an earlier scan's would mislead
     summary = Summary(
         events=pipeline.events,
-        skipped=pipeline.normalizer.skips.count,
-        undated=pipeline.normalizer.undated,
+        skipped=tally.skipped,
+        undated=tally.undated,
         alerts=output.counts["alerts"],
         incidents=output.counts["incidents"],
         llm_calls=pipeline.judge.calls if pipeline.judge else 0,
         llm_unjudged=pipeline.judge.waiting() if pipeline.judge else 0,
-        oversized=pipeline.normalizer.oversized,
+        oversized=tally.oversized,
         excepted=sum(FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions),
-        unreadable_files=files.unreadable,
+        unreadable_files=list(tally.unreadable_files),
     )
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
     note = f"{counted(summary.events, 'event')} read. {note}"

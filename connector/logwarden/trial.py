@@ -9,31 +9,33 @@ from logwarden.normalize.events import Skips
 from logwarden.pipeline import Pipeline
 from logwarden.records import Alert, Raw
 from logwarden.settings import Settings
-from logwarden.sources.file_set import FileSet
-from logwarden.sources.indices import by_event_time, records_of
+from logwarden.sources.file_set import pages_of_files
+from logwarden.sources.ahead import Page
+from msgspec.structs import replace
+from logwarden.sources.indices import by_event_time, pages_of_range
 from logwarden.state.alerts import AlertStore
 from logwarden.state.database import Database
 
 
-def from_files(paths: Sequence[Path], settings: Settings) -> Iterator[list[Raw]]:
-    files = FileSet(paths, settings, Skips())
-    yield from (batch for _, batch in files.batches())
-    if files.unreadable:
-        raise InputError("Not every file could be read.")
+def from_files(paths: Sequence[Path], settings: Settings) -> Iterator[Page]:
+    for page in pages_of_files(paths, settings):
+        if page.tally.unreadable_files:
+            raise InputError("Not every file could be read.")
+        yield page
 
 
-def from_cluster(start: int, end: int, settings: Settings) -> Iterator[list[Raw]]:
-    search = by_event_time(Cluster(settings.elasticsearch), settings)
-    if search.count(start, end):
-        yield from map(records_of, search.pages(start, end))
+def from_cluster(start: int, end: int, settings: Settings) -> Iterator[Page]:
+    if by_event_time(Cluster(settings.elasticsearch), settings).count(start, end):
+        yield from pages_of_range(start, end, settings)
 
 
-def alerts_under(variants: Sequence[Settings], batches: Iterator[list[Raw]]) -> list[list[Alert]]:
+def alerts_under(variants: Sequence[Settings], pages: Iterator[Page]) -> list[list[Alert]]:
     """The alerts that the same events raise under each variant of the settings."""
     pipelines = [Pipeline(settings.without_llm(), Database()) for settings in variants]
-    for batch in batches:
+    for page in pages:
         for pipeline in pipelines:
-            pipeline.process(batch)
+            # Each gets its own fields, because detectors write their notes there.
+            pipeline.detect([replace(event, fields={**event.fields}) for event in page.events])
     for pipeline in pipelines:
         pipeline.finish()
         pipeline.settle()

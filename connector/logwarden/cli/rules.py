@@ -11,7 +11,8 @@ from logwarden.errors import RuleError, UsageError
 from logwarden.text.display import counted, printable
 
 if TYPE_CHECKING:
-    from logwarden.records import Alert, Raw
+    from logwarden.records import Alert
+    from logwarden.sources.ahead import Page
     from logwarden.settings import Settings
 
 
@@ -28,7 +29,7 @@ def _on_past_events(command: Command) -> Command:
 
 def _past_events(
     settings: "Settings", files: tuple[Path, ...], start: str | None, end: str
-) -> Iterator[list["Raw"]]:
+) -> Iterator["Page"]:
     from logwarden import trial
 
     if bool(files) == bool(start):

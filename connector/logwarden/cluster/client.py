@@ -36,6 +36,10 @@ class RefusedError(ClusterError):
         self.status = status
         self.kind = kind
 
+    def __reduce__(self) -> tuple[type, tuple[str, int, str]]:
+        """So that it can be handed from one process to another."""
+        return type(self), (str(self), self.status, self.kind)
+
 
 class TransientError(ClusterError):
     """Worth another try."""

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from logwarden.detect.sigma.loading import rule_files
+from logwarden.detect.sigma.files import rule_files
 from logwarden.errors import LogwardenError, RuleError
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings

@@ -1,7 +1,7 @@
 """Hosts that log far more than usual, or that stop logging."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from zlib import crc32
 
 from logwarden.detect.findings import MAX_NAME
@@ -27,12 +27,11 @@ class RateWatch:
         self._learning_period = learning_period
         self._checked_until = 0
 
-    def spikes(self, events: list[Event]) -> Iterator[tuple[Event, str]]:
-        """The last event so far of each period that has become a spike."""
+    def spikes(self, events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
+        """The last event so far of each period that has become a spike. All name a host."""
         groups: dict[tuple[int, str], list[Event]] = defaultdict(list)
         for event in events:
-            if host := event.fields.get("host.name"):
-                groups[event.time - event.time % PERIOD, host[:MAX_NAME]].append(event)
+            groups[event.time // PERIOD * PERIOD, event.fields["host.name"][:MAX_NAME]].append(event)
         for (start, host), group in sorted(groups.items()):
             count = self._activity.add(host, start, {_hash(event.ref) for event in group})
             if count < SPIKE_FLOOR:

@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Sequence
 from fnmatch import translate
+from typing import NamedTuple, Self
 
 from logwarden.errors import InputError
 from logwarden.normalize.clock import Clock, now
@@ -12,7 +13,7 @@ from logwarden.normalize.formats import parse_line
 from logwarden.normalize.processes import complete_process
 from logwarden.normalize.shape import shape_of
 from logwarden.records import DAY, Document, Event, Raw
-from logwarden.settings import FieldMap
+from logwarden.settings import FieldMap, Settings
 from logwarden.text.display import shorten
 
 log = logging.getLogger(__name__)
@@ -36,6 +37,15 @@ class Skips:
             log.warning("Further skipped records are counted but not named.")
 
 
+class Tally(NamedTuple):
+    """What was amiss with the records."""
+
+    skipped: int = 0
+    undated: int = 0
+    oversized: int = 0
+    unreadable_files: tuple[str, ...] = ()
+
+
 class Normalizer:
     def __init__(self, clock: Clock, field_maps: Sequence[FieldMap] = ()) -> None:
         self._clock = clock
@@ -48,6 +58,14 @@ class Normalizer:
         self.skips = Skips()
         self.undated = 0
         self.oversized = 0
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        return cls(Clock(settings.timezone, settings.year), settings.field_maps)
+
+    @property
+    def tally(self) -> Tally:
+        return Tally(self.skips.count, self.undated, self.oversized)
 
     def normalize(self, batch: list[Raw]) -> list[Event]:
         events = []
@@ -62,15 +80,14 @@ class Normalizer:
         if isinstance(content, str):
             text, fields = content, parse_line(content)
         else:
-            field_map = next((names for refs, names in self._field_maps if refs.match(ref)), None)
-            text, fields = read_document(content, field_map)
+            text, fields = read_document(content, self._field_map(ref) if self._field_maps else None)
         if "process.command_line" in fields:
             complete_process(fields)
         if len(text) > OVERSIZED:
             fields["logwarden.oversized"] = True
             self.oversized += 1
         stamp = fields.get("@timestamp")
-        time = self._clock.read(stamp)
+        time = None if stamp is None else self._clock.read(stamp)
         if time is None and "@indexed" in fields:
             time = self._clock.read(fields["@indexed"])
         if time is None and stamp is not None and not isinstance(content, str):
@@ -80,6 +97,9 @@ class Normalizer:
         else:
             self._latest_time = time
         return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
+
+    def _field_map(self, ref: str) -> dict[str, list[str]] | None:
+        return next((names for refs, names in self._field_maps if refs.match(ref)), None)
 
     def _time_in_text(self, ref: str, unreadable: object, text: str) -> int | None:
         if not self._has_named_a_time:

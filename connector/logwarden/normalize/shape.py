@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
+from logwarden.memo import Memo
 from logwarden.records import Fields
 from logwarden.text.layers import layers
 from logwarden.text.secrets import redact
@@ -11,8 +13,13 @@ from logwarden.text.secrets import redact
 _NUMBERS = re.compile(r"[0-9][0-9.:-]*(?<=[0-9])")
 
 
+_ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
+_MASKED = Memo(partial(_NUMBERS.sub, "0"))
+
+
 def mask(text: str) -> str:
-    return _NUMBERS.sub("0", layers(text)[-1])
+    """With every digit a zero, most lines have been seen before, and zeroing is quick."""
+    return _MASKED[layers(text)[-1].encode().translate(_ZEROS).decode()]
 
 
 def mask_with_secrets(text: str) -> str:

@@ -1,7 +1,7 @@
 """Several files as one source. A file that cannot be read does not stop the others."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -9,12 +9,16 @@ from pathlib import Path
 from logwarden.errors import InputError
 from logwarden.normalize.clock import END_OF_TIME, Clock
 from logwarden.normalize.document import read_document
-from logwarden.normalize.events import Skips
+from logwarden.normalize.events import Normalizer, Skips
+from logwarden.sources.ahead import Page, read_ahead
+from logwarden.sources.lines import STDIN
 from logwarden.records import Raw
 from logwarden.settings import Settings
 from logwarden.sources.files import LogFile
 
 log = logging.getLogger(__name__)
+
+READ_AHEAD_BYTES = 500_000
 
 
 class FileSet:
@@ -51,3 +55,17 @@ class FileSet:
                     if time := self._clock.read(read_document(document)[1].get("@timestamp")):
                         return time, path
         return END_OF_TIME, path
+
+
+def pages_of_files(paths: Sequence[Path], settings: Settings) -> Iterator[Page]:
+    """The last is empty, and has the final tally."""
+
+    def reading() -> Iterator[Page]:
+        normalizer = Normalizer.of(settings)
+        files = FileSet(paths, settings, normalizer.skips)
+        for place, raw in files.batches():
+            yield Page(normalizer.normalize(raw), len(raw), place, normalizer.tally)
+        yield Page([], 0, 0, normalizer.tally._replace(unreadable_files=tuple(files.unreadable)))
+
+    size = sum(path.stat().st_size for path in paths if path.is_file())
+    return read_ahead(reading, is_worth_it=size > READ_AHEAD_BYTES and STDIN not in paths)

@@ -1,5 +1,9 @@
 """Events from a cluster's indices."""
 
+from collections.abc import Iterator
+
+from logwarden.normalize.events import Normalizer
+from logwarden.sources.ahead import Page
 from logwarden.cluster.client import Cluster
 from logwarden.cluster.mappings import index_names
 from logwarden.cluster.search import Search
@@ -40,3 +44,10 @@ def records_of(hits: list[Document]) -> list[Raw]:
         (f"{hit['_index']}/{hit['_id']}", hit.get("_source", {}) | {"@indexed": hit["sort"][0]})
         for hit in hits
     ]
+
+
+def pages_of_range(start: int, end: int, settings: Settings) -> Iterator[Page]:
+    normalizer = Normalizer.of(settings)
+    for hits in by_event_time(Cluster(settings.elasticsearch), settings).pages(start, end):
+        events = normalizer.normalize(records_of(hits))
+        yield Page(events, len(hits), hits[-1]["sort"][0], normalizer.tally)

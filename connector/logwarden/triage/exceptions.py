@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from logwarden.detect.sigma.loading import RuleSet
+from logwarden.detect.sigma.rules import RuleSet
 from logwarden.errors import UsageError
 from logwarden.normalize.clock import as_datetime, now
 from logwarden.normalize.templates import fits_template

@@ -19,7 +19,7 @@ from logwarden.detect.classifier.evidence import (
 )
 from logwarden.detect.classifier.model import SHIPPED, Model
 from logwarden.detect.classifier.site import LEARNED, WORD, SiteModel
-from logwarden.detect.classifier.values import CONTEXT_OF, URL_FIELDS, url_parts, values_of
+from logwarden.detect.classifier.values import ANY_PARSED, CONTEXT_OF, URL_FIELDS, url_parts, values_of
 from logwarden.memo import Memo
 from logwarden.records import Context, Event, Label
 
@@ -86,6 +86,8 @@ class Classifier:
         return assessments
 
     def assess(self, event: Event) -> Assessment:
+        if ANY_PARSED.isdisjoint(event.fields):  # as most are
+            return self._by_field["message"][event.shape]
         worst = _UNSCORED
         for field, value in values_of(event):
             found = self._by_field[field][value]

@@ -21,13 +21,13 @@ CONTEXT_OF: dict[str, Context] = {
     "user.name": "text",
 }
 _PARSED = [field for field, context in CONTEXT_OF.items() if context != "text"]
-_ANY_PARSED = frozenset(_PARSED)
+ANY_PARSED = frozenset(_PARSED)
 
 
 def values_of(event: Event) -> list[tuple[str, str]]:
     """Each after the field that it came from."""
     fields = event.fields
-    if _ANY_PARSED.isdisjoint(fields):
+    if ANY_PARSED.isdisjoint(fields):
         return [("message", event.shape)]
     values = [(name, fields[name]) for name in _PARSED if name in fields]
     if "message" in fields and "process.command_line" not in fields:

@@ -1,4 +1,4 @@
-"""A rule's condition as plain data: a tree of and, or and not over atoms."""
+"""From pySigma's condition tree to ours."""
 
 from typing import Literal, NamedTuple
 
@@ -6,38 +6,14 @@ import re2
 from sigma import conditions, types
 from sigma.rule import SigmaRule
 
+from logwarden.detect.sigma.rules import WHOLE_TEXT, Atom, Condition, Node
 from logwarden.errors import RuleError
-
-WHOLE_TEXT = ""
-"""The field that keywords search."""
-
-
-class Atom(NamedTuple):
-    """One test of one field."""
-
-    field: str
-    test: Literal["regex", "exists", "cidr", "compare", "time_part", "same_as"]
-    arguments: tuple[str, ...] = ()
-
-
-class Node(NamedTuple):
-    operator: Literal["and", "or", "not"]
-    operands: tuple["Atom | Node", ...]
-
-
-Condition = Atom | Node
 
 _WILDCARDS = {types.SpecialChars.WILDCARD_MULTI: ".*", types.SpecialChars.WILDCARD_SINGLE: "."}
 
 
 def condition_of(rule: SigmaRule) -> Condition:
     return Node("or", tuple(_convert(each.parsed) for each in rule.detection.parsed_condition))
-
-
-def atoms_of(condition: Condition) -> set[Atom]:
-    if isinstance(condition, Atom):
-        return {condition}
-    return set().union(*map(atoms_of, condition.operands))
 
 
 def _convert(item: object) -> Condition:

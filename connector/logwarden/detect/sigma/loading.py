@@ -12,7 +12,9 @@ from sigma.exceptions import SigmaRuleLocation
 from sigma.filters import SigmaFilter
 from sigma.rule import SigmaRule
 
-from logwarden.detect.sigma.conditions import Condition, condition_of
+from logwarden.detect.sigma.conditions import condition_of
+from logwarden.detect.sigma.files import rule_files
+from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.detect.sigma.correlation import Correlation, Step
 from logwarden.detect.sigma.field_names import ecs_names
 from logwarden.errors import RuleError
@@ -25,40 +27,6 @@ _TACTIC = re.compile(r"[a-z_-]+")
 _MALFORMED = (RuleError, ValueError, AttributeError, TypeError, LookupError, RecursionError)
 
 Parsed = SigmaRule | SigmaCorrelationRule
-
-
-@dataclass(frozen=True)
-class Rule:
-    detector: Detector
-    log_source: frozenset[str]
-    condition: Condition
-
-
-@dataclass
-class RuleSet:
-    rules: dict[str, Rule] = field(default_factory=dict)
-    correlations: dict[str, Correlation] = field(default_factory=dict)
-    """Each comes after the correlations that it refers to."""
-    silent: set[str] = field(default_factory=set)
-    """Rules that only feed a correlation, and raise no alert of their own."""
-    problems: list[str] = field(default_factory=list)
-
-    def alerting(self) -> list[Detector]:
-        detectors = [rule.detector for rule in self.rules.values()]
-        detectors += [correlation.detector for correlation in self.correlations.values()]
-        return [detector for detector in detectors if detector.id not in self.silent]
-
-
-def rule_files(folder: Path) -> list[Path]:
-    if (folder / "rules/windows").is_dir() and (folder / "deprecated").is_dir():
-        # SigmaHQ's repository also holds retired rules, hunting queries and test data.
-        return rule_files(folder / "rules") + rule_files(folder / "rules-emerging-threats")
-    visible = (
-        path
-        for path in folder.rglob("*")
-        if not any(part.startswith(".") for part in path.relative_to(folder).parts)
-    )
-    return sorted(path for path in visible if path.suffix.lower() in (".yml", ".yaml"))
 
 
 def load_rules(folders: Iterable[Path]) -> RuleSet:

@@ -1,0 +1,48 @@
+"""Parsed rules are kept, because pySigma takes seconds over a large set."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from hashlib import blake2b
+from pathlib import Path
+from tempfile import NamedTemporaryFile
+
+from msgspec import msgpack
+
+from logwarden.detect.sigma.files import rule_files
+from logwarden.detect.sigma.rules import RuleSet
+
+KEPT = 8
+
+
+def cached_rules(folders: Sequence[Path], state_dir: Path) -> RuleSet:
+    """A cache that cannot be read or written only costs time."""
+    path = None
+    with suppress(OSError, ValueError):
+        path = state_dir / "rules" / _digest(folders)
+        return msgpack.decode(path.read_bytes(), type=RuleSet)
+
+    from logwarden.detect.sigma.loading import load_rules
+
+    rule_set = load_rules(folders)
+    with suppress(OSError):
+        if path and path.name == _digest(folders):  # and no file was edited meanwhile
+            _store(rule_set, path)
+    return rule_set
+
+
+def _digest(folders: Sequence[Path]) -> str:
+    """Of the rules, and of the code that parses them."""
+    digest, ours = blake2b(digest_size=16), sorted(Path(__file__).parent.glob("*.*"))
+    for path in (*ours, *(path for folder in folders for path in rule_files(folder))):
+        digest.update(bytes(path) + b"\0" + path.read_bytes())
+    return digest.hexdigest()
+
+
+def _store(rule_set: RuleSet, path: Path) -> None:
+    for folder in (path.parent.parent, path.parent):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with NamedTemporaryFile(dir=path.parent, delete=False) as file:
+        file.write(msgpack.encode(rule_set))
+    Path(file.name).replace(path)
+    for old in sorted(path.parent.iterdir(), key=lambda each: each.stat().st_mtime)[:-KEPT]:
+        old.unlink()
