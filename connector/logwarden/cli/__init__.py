@@ -29,6 +29,7 @@ for command in (
     triage.feedback,
     report.report,
     learn.train,
+    learn.evaluate,
     model.model,
     rules.rules,
     rules.exceptions,

@@ -1,37 +1,207 @@
 """Commands that train and compare models."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from logwarden.cli.options import FILE, OUT_FOLDER, with_settings
+from logwarden.cli.material import with_material
+from logwarden.cli.options import FILE, FOLDER, OUT_FOLDER, READING, with_settings
+from logwarden.text.display import counted, printable
 
 if TYPE_CHECKING:
+    from logwarden.learn.evaluation.contenders import Fitting
+    from logwarden.learn.evaluation.metrics import Confusion
+    from logwarden.learn.evaluation.splits import Split
+    from logwarden.learn.evaluation.trials import Progress
+    from logwarden.learn.material import Material
+    from logwarden.records import Document
     from logwarden.settings import Settings
+
+_MONEY = click.FloatRange(0, 1e15)
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=FILE)
 @click.option("--out", required=True, type=OUT_FOLDER, help="The model folder to write.")
-@click.option("--model", "kind", default="lightgbm", show_default=True)
-@click.option("--normal-only", is_flag=True, help="Learn from the normal examples alone.")
-@with_settings()
+@click.option(
+    "--model",
+    "kind",
+    default="lightgbm",
+    metavar="NAME",
+    help="lightgbm (the default), sequence, lstm-transformer or sync-attention.",
+)
+@click.option("--licence", "--license", default="not stated", help="For the model's card.")
+@click.option("--no-metrics", is_flag=True, help="Skip the second fit, which measures the model.")
+@with_material
+@with_settings(*READING)
 def train(
-    settings: "Settings", files: tuple[Path, ...], out: Path, kind: str, normal_only: bool
+    settings: "Settings",
+    material: "Material",
+    fitting: "Fitting",
+    split: "Split",
+    out: Path,
+    kind: str,
+    licence: str,
+    no_metrics: bool,
 ) -> None:
-    """Fit a model to labelled files."""
-    from logwarden.learn.labelled import read_labelled
-    from logwarden.models.base import Options, SessionModel
-    from logwarden.models.card import Card, write_card
-    from logwarden.models.kinds import model_class
-    from logwarden.models.sessions import Sessions
+    """Fit a model to labelled files, or to analysts' feedback."""
+    from logwarden.learn import training
+    from logwarden.learn.evaluation.results import figure, percent
 
-    model_type = model_class(kind)
-    sessions = Sessions() if issubclass(model_type, SessionModel) else None
-    model = model_type.fit(read_labelled(files, settings, sessions=sessions), Options(normal_only))
-    out.mkdir(parents=True, exist_ok=True)
-    model.save(out)
-    data = {file.name: "" for file in files}
-    card = Card(kind=kind, licence="", data=data, threshold=model.threshold, sessions=sessions)
-    write_card(card, out)
+    if fitting.options.normal_only and material.columns.label == "label":
+        material = replace(material, columns=replace(material.columns, needs_labels=False))
+    kept_back = None if no_metrics else split
+    card = training.train(
+        kind, material, out, settings, fitting=fitting, split=kept_back, licence=licence
+    )
+    if found := card.metrics:
+        rates = (
+            f"{name} {figure(found.get(name.lower()))}" for name in ("precision", "recall", "F1")
+        )
+        click.echo(
+            f"On {counted(int(found['examples']), 'example')} kept back: {', '.join(rates)}, "
+            f"false alarms {percent(found.get('false_positive_rate'))}."
+        )
+    if column := material.columns.text:
+        click.echo(f"To scan such files, give them a field map with `message: {column}`.")
+    click.echo(f"Threshold {card.threshold:.3g}. Use it with: logwarden scan --model-dir {out}")
+
+
+@click.command()
+@click.option("--out", required=True, type=OUT_FOLDER, help="The folder for the results.")
+@click.option(
+    "--model",
+    "names",
+    multiple=True,
+    metavar="NAME",
+    help="shipped, pipeline, llm, ollama:NAME, a kind that `train` takes, xgboost, random-forest, "
+    "linear-svm or isolation-forest. Repeat it to compare.",
+)
+@click.option("--model-dir", "folders", type=FOLDER, multiple=True, help="A model from `train`.")
+@click.option(
+    "--train", "known", type=FILE, multiple=True, help="Fit on this file, and split nothing."
+)
+@click.option("--few-shot", is_flag=True, help="Also ask each LLM with similar labelled examples.")
+@click.option(
+    "--sample", type=click.IntRange(1), metavar="N", help="Score only this many, drawn at random."
+)
+@click.option(
+    "--leave-out",
+    multiple=True,
+    metavar="CATEGORY",
+    help="Test on attacks never seen. By default the commonest.",
+)
+@click.option("--quick", is_flag=True, help="Skip robustness, stability and importance.")
+@click.option(
+    "--breach-cost",
+    type=_MONEY,
+    default=10_000,
+    metavar="N",
+    show_default=True,
+    help="Of a missed attack.",
+)
+@click.option(
+    "--investigation-cost",
+    type=_MONEY,
+    default=50,
+    metavar="N",
+    show_default=True,
+    help="Of a false alarm.",
+)
+@with_material
+@with_settings("rules", "exceptions", "no_llm", *READING)
+def evaluate(
+    settings: "Settings",
+    material: "Material",
+    fitting: "Fitting",
+    split: "Split",
+    out: Path,
+    names: tuple[str, ...],
+    folders: tuple[Path, ...],
+    known: tuple[Path, ...],
+    few_shot: bool,
+    sample: int | None,
+    leave_out: tuple[str, ...],
+    quick: bool,
+    breach_cost: float,
+    investigation_cost: float,
+) -> None:
+    """Compare models on labelled files, or on analysts' feedback."""
+    from logwarden.learn.evaluation import job
+    from logwarden.learn.evaluation.comparison import Plan
+    from logwarden.learn.evaluation.metrics import Costs
+
+    entries = job.Entries(names, tuple(dict.fromkeys(folders)), few_shot, fitting, known)
+    plan = Plan(
+        split, Costs(breach_cost, investigation_cost), sample, leave_out, has_studies=not quick
+    )
+    with _running_metrics() as progress:
+        results = job.evaluate(entries, material, plan, out, settings, progress)
+    _print_results(results)
+    click.echo(f"Report: {out / 'report.html'}")
+
+
+@contextmanager
+def _running_metrics() -> Iterator["Progress"]:
+    from rich import progress
+    from rich.console import Console
+
+    from logwarden.learn.evaluation.results import figure
+
+    console = Console(stderr=True)
+    columns = (
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(20),
+        progress.MofNCompleteColumn(),
+        progress.TimeRemainingColumn(),
+        "{task.fields[rates]}",
+    )
+    with progress.Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task("Reading", total=None, rates="")
+
+        def show(step: str, so_far: "Confusion", total: int) -> None:
+            done = sum(astuple(so_far))
+            rates = "  ".join(
+                f"{name} {figure(so_far.rates[name.lower()])}"
+                for name in ("precision", "recall", "F1")
+            )
+            if not done:
+                bar.reset(task)
+            bar.update(
+                task,
+                description=printable(step),
+                completed=done,
+                total=total,
+                rates=rates if done else "",
+            )
+
+        yield show
+
+
+def _print_results(results: "Document") -> None:
+    from logwarden.cli.console import print_table
+    from logwarden.learn.evaluation.results import conclusion, duration, figure, percent, ranked
+
+    data = results["data"]
+    scored = (
+        f"{counted(data['examples'], data['unit'])} scored, {counted(data['attacks'], 'attack')}"
+    )
+    click.echo(f"{scored}; {data['method']}.")
+    rows = (
+        (
+            name,
+            *(figure(model[metric]) for metric in ("precision", "recall", "f1", "roc_auc")),
+            percent(model["false_positive_rate"]),
+            f"{model['cost']:,.0f}",
+            duration(model["seconds_per_example"]),
+        )
+        for name, model in ranked(results)
+    )
+    print_table(rows, ("Model", "Precision", "Recall", "F1", "AUC", "False alarms", "Cost", "Each"))
+    for line in filter(None, [conclusion(results), *results["warnings"]]):
+        click.echo(printable(line))

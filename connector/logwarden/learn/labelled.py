@@ -1,21 +1,44 @@
-"""Labelled files, as items to train on or to score."""
+"""Labelled files and analysts' feedback, as items to train on or to score."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from statistics import median
 
 from logwarden.errors import InputError
 from logwarden.models.base import Item
+from logwarden.models.fields import key_of
 from logwarden.models.sessions import Sessions
-from logwarden.normalize.clock import Clock
+from logwarden.normalize.clock import Clock, as_iso
 from logwarden.normalize.events import Normalizer
+from logwarden.records import Document, Raw
 from logwarden.settings import Settings
+from logwarden.sources.feedback import Feedback
 from logwarden.sources.files import LogFile
+from logwarden.text.display import listed, shorten
+from logwarden.text.secrets import redact
+
+_ATTACK = "1 1.0 true yes attack malicious anomaly anomalous abnormal fraud true_positive"
+_NORMAL = "0 0.0 false no benign normal false_positive"
+_IS_ATTACK = dict.fromkeys(_ATTACK.split(), True) | dict.fromkeys(_NORMAL.split(), False)
 
 
 @dataclass(frozen=True)
 class Columns:
     label: str = "label"
+    text: str | None = None
+    group: str | None = None
+    normal_label: str | None = None
+    """If given, every other label is an attack, and names its category."""
+    needs_labels: bool = True
+    """If not, a record without a label is normal."""
+
+
+class Example(Item, frozen=True):
+    records: Sequence[Raw] = ()
+    """What its events were made from, without the answer."""
+    group: str = ""
 
 
 def read_labelled(
@@ -25,29 +48,109 @@ def read_labelled(
     sessions: Sessions | None = None,
 ) -> list[Item]:
     """With `sessions`, an item is a session. It is an attack if any of its events is."""
-    rows = list(_rows(paths, settings, columns))
-    if sessions is None:
-        return rows
-    key_of, grouped = sessions.key_function(), dict[str, list[Item]]()
-    for row in rows:
-        grouped.setdefault(key_of(row.events[0]) or row.id, []).append(row)
-    return [
-        Item(
-            id=key,
-            events=[row.events[0] for row in group],
-            label=any(row.label for row in group),
-            category=max(group, key=lambda row: row.label).category,
+    rows = read_examples(paths, settings, columns)
+    return list(by_session(rows, sessions) if sessions else rows)
+
+
+def normalizer_of(settings: Settings) -> Normalizer:
+    return Normalizer(Clock(settings.timezone, settings.year), settings.field_maps)
+
+
+def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -> list[Example]:
+    normalizer, examples = normalizer_of(settings), list[Example]()
+    for path in dict.fromkeys(paths):
+        for ref, content in LogFile(path, normalizer.skips).records():
+            number = len(examples) + normalizer.skips.count
+            row = {"message": content} if isinstance(content, str) else content
+            label, category, group = _take_answer(ref, row, columns)
+            records: list[Raw] = [(ref, row)]
+            if events := normalizer.normalize(records):
+                examples.append(Example(str(number), events, label, category, 1, records, group))
+    if not examples:
+        raise InputError(f"There are no records in {listed(list(map(str, paths)))}.")
+    return examples
+
+
+def feedback_examples(feedback: Iterable[Feedback], settings: Settings) -> list[Example]:
+    """One for each line of evidence. An alert's lines are a group, and its rule their category."""
+    normalizer, examples = normalizer_of(settings), list[Example]()
+    for alert in feedback:
+        for line in alert.evidence:
+            id = str(len(examples))
+            document = {"@timestamp": as_iso(line.time), "message": line.text}
+            records: list[Raw] = [(f"feedback:{id}", document)]
+            if events := normalizer.normalize(records):
+                about = alert.is_attack, alert.rule_name, 1, records, alert.alert_id
+                examples.append(Example(id, events, *about))
+    if not examples:
+        raise InputError("No alert has a logwarden.label of true_positive or false_positive yet.")
+    return examples
+
+
+def _take_answer(ref: str, row: Document, columns: Columns) -> tuple[bool, str, str]:
+    """Removes the label, category and incident. Returns the first two, and the group."""
+    names = _names(tuple(row))
+
+    def find(column: str, option: str) -> str:
+        if key_of(column) not in names:
+            present = listed([shorten(name, 40) for name in row], 8)
+            raise InputError(f"{ref} has no column {column}, only {present}. {option} names it.")
+        return names[key_of(column)]
+
+    group = str(row.get(find(columns.group, "--group-by")) or "") if columns.group else ""
+    if columns.text:
+        row["message"] = row.pop(find(columns.text, "--text-column"))
+    column = columns.label
+    if column == Columns.label and column not in names and "is_vulnerability" in names:
+        column = "is_vulnerability"
+    has_label = columns.needs_labels or key_of(column) in names
+    label = str(row.pop(find(column, "--label-column"))).strip() if has_label else None
+    category, *_ = (row.pop(names.get(key, key), "") for key in ("category", "incident", "label"))
+    if label is None:
+        return False, "", group
+    if columns.normal_label and label:
+        return key_of(label) != key_of(columns.normal_label), str(category or label), group
+    if key_of(label) not in _IS_ATTACK:
+        raise InputError(
+            f"{ref} has the unknown label {shorten(redact(label), 40)!r} in the column {column}. "
+            "Use 1 and 0, or give --normal-label to make every other value an attack."
         )
-        for key, group in grouped.items()
-    ]
+    return _IS_ATTACK[key_of(label)], str(category or ""), group
 
 
-def _rows(paths: Sequence[Path], settings: Settings, columns: Columns) -> Iterator[Item]:
-    normalizer = Normalizer(Clock(settings.timezone, settings.year), settings.field_maps)
-    records = (record for path in paths for record in LogFile(path, normalizer.skips).records())
-    for number, (ref, row) in enumerate(records):
-        if isinstance(row, str) or columns.label not in row:
-            raise InputError(f"{ref} has no column {columns.label}.")
-        label = bool(int(row.pop(columns.label)))
-        if events := normalizer.normalize([(ref, row)]):
-            yield Item(str(number), events, label, str(row.get("category", "")))
+@lru_cache(maxsize=64)
+def _names(columns: tuple[str, ...]) -> dict[str, str]:
+    return {key_of(name): name for name in columns}
+
+
+def _grouped(rows: Sequence[Example], sessions: Sessions) -> dict[str, list[Example]]:
+    session_of, grouped = sessions.key_function(), dict[str, list[Example]]()
+    for row in rows:
+        grouped.setdefault(session_of(row.events[0]) or "", []).append(row)
+    return grouped
+
+
+def by_session(rows: Sequence[Example], sessions: Sessions) -> list[Example]:
+    """A row without a key stands alone."""
+    grouped = _grouped(rows, sessions)
+    loose = grouped.pop("", [])
+    if not grouped:
+        raise InputError(
+            f"No record has a session key in {sessions.pattern or sessions.field}. "
+            "Say where it is with --session-field or --session-pattern."
+        )
+    return [_joined(key, group) for key, group in grouped.items()] + loose
+
+
+def _joined(key: str, rows: list[Example]) -> Example:
+    worst = max(rows, key=lambda row: row.label)
+    events, records = [row.events[0] for row in rows], [row.records[0] for row in rows]
+    return Example(key, events, worst.label, worst.category, 1, records, worst.group)
+
+
+def labels_are_about_sessions(rows: Sequence[Example], sessions: Sessions) -> bool:
+    """Labels that differ within a session, or mostly stand alone in one, are about lines."""
+    grouped = _grouped(rows, sessions)
+    if "" in grouped or any(len({row.label for row in each}) > 1 for each in grouped.values()):
+        return False
+    return len(grouped) == len(rows) or median(map(len, grouped.values())) > 1

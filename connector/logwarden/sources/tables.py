@@ -1,36 +1,31 @@
-"""CSV, as Kibana exports it and as a spreadsheet saves it again."""
+"""CSV of events or of records such as flows, as Kibana exports it or a spreadsheet saves it."""
 
 import csv
 import logging
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from logwarden.errors import InputError
 from logwarden.normalize.events import Skips
 from logwarden.records import Raw
+from logwarden.sources import numbers
 from logwarden.sources.exports import unwrap
 from logwarden.sources.lines import MAX_LINE
 from logwarden.text import lenient_json
 
 log = logging.getLogger(__name__)
 
-_CONTENT = {
-    "message",
-    "event.original",
-    "raw_log",
-    "_source",
-    "url.original",
-    "process.command_line",
-}
 _TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
 _COLUMN_NAME = re.compile(r"[\w@ .()/-]{0,80}")
+_DATA = re.compile(r"[+-]?\d[\d\s.,:/+TZeE-]*|.{81,}")
 _KNOWN = re.compile(
-    r"@?timestamp|time|message|raw_log|_source|(?:event|host|source|process|url|user)\.[a-z_.]+",
+    r"@?timestamp|time|message|raw_log|_source|hostname|label|category|incident|session"
+    r"|(?:event|host|source|process|url|user)\.[a-z_.]+",
     re.IGNORECASE,
 )
-_GROUPED_NUMBER = re.compile(r"\d{1,3}(?:,\d{3})+")
+_LINES_FOR_NOTATION = 500
 
 csv.field_size_limit(MAX_LINE)
 
@@ -42,22 +37,47 @@ class Header(NamedTuple):
 
 
 def find_header(head: list[str], name: str) -> Header | None:
-    """A file named .csv may have a title above its header."""
-    is_table = _TABLE_NAME.search(name)
-    for position, line in enumerate(head if is_table else head[:1]):
-        for delimiter in ",;\t|":
-            cells = [cell.strip().strip('"').strip() for cell in line[:50_000].split(delimiter)]
-            if all(map(_COLUMN_NAME.fullmatch, cells)) and any(map(_KNOWN.fullmatch, cells)):
-                return Header(position, delimiter, list(map(_field_name, cells)))
-    if is_table and any(line.strip() for line in head):
-        raise InputError(f"{name} has no header with a column such as message or @timestamp.")
+    """A file named .csv may have a title above its header, which is the fullest row of names."""
+    if not _TABLE_NAME.search(name):
+        return next(
+            (each for each in _rows_of_names(head[:1]) if _is_unmistakable(each, head)), None
+        )
+    header = max(_rows_of_names(head), key=_rank, default=None)
+    if header and _rank(header) > (False, 1):
+        return header
+    if any(line.strip() for line in head):
+        raise InputError(f"{name} has no header. Add a row that names its columns.")
     return None
 
 
+def _rows_of_names(head: list[str]) -> Iterator[Header]:
+    for position, line in enumerate(head):
+        for delimiter in ",;\t|":
+            cells = _cells(line, delimiter)
+            if not any(map(_DATA.fullmatch, cells)):
+                yield Header(position, delimiter, list(map(_field_name, cells)))
+
+
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip().strip('"').strip() for cell in line[:50_000].split(delimiter)]
+
+
+def _rank(header: Header) -> tuple[bool, int]:
+    return any(map(_KNOWN.fullmatch, header.columns)), sum(map(bool, header.columns))
+
+
+def _is_unmistakable(header: Header, head: list[str]) -> bool:
+    """Whatever the file is called: it has a column that we know, or stands above numbers."""
+    has_known_column, width = _rank(header)
+    below = _cells("".join(head[1:2]), header.delimiter)
+    heads_numbers = len(below) == width > 2 and any(map(numbers.is_number, below))
+    return all(map(_COLUMN_NAME.fullmatch, header.columns)) and (has_known_column or heads_numbers)
+
+
 def read_rows(lines: Iterator[str], header: Header, name: str, skips: Skips) -> Iterator[Raw]:
-    if not _CONTENT.intersection(header.columns):
-        log.warning("%s has no message column, so there is little to analyse.", name)
-    body = (f"{line.rstrip(chr(13))}\n" for line in islice(lines, header.line + 1, None))
+    first = list(islice(lines, header.line + 1, header.line + 1 + _LINES_FOR_NOTATION))
+    notation = _notation(first, header.delimiter, name)
+    body = (f"{line.rstrip(chr(13))}\n" for line in chain(first, lines))
     rows = csv.reader(body, delimiter=header.delimiter, skipinitialspace=True, strict=True)
     while True:
         ref = f"{name}:{header.line + rows.line_num + 2}"
@@ -65,8 +85,8 @@ def read_rows(lines: Iterator[str], header: Header, name: str, skips: Skips) -> 
             row = [cell.strip() for cell in next(rows)]
             if any(row[len(header.columns) :]):
                 raise ValueError(f"{len(row)} cells under {len(header.columns)} columns")
-            if any(row) and list(map(_field_name, row)) != header.columns:
-                yield from unwrap(ref, _document(header.columns, row))
+            if any(row) and not _repeats(header, row):
+                yield from unwrap(ref, _document(header.columns, row, notation))
         except StopIteration:
             return
         except csv.Error as error:
@@ -75,22 +95,42 @@ def read_rows(lines: Iterator[str], header: Header, name: str, skips: Skips) -> 
             skips.add(ref, error)
 
 
+def _notation(lines: list[str], delimiter: str, name: str) -> numbers.Notation:
+    rows = csv.reader((line[:50_000].replace("\r", "") for line in lines), delimiter=delimiter)
+    cells = [cell.strip() for row in rows for cell in row]
+    if notation := numbers.notation_of(cells):
+        return notation
+    # Kibana groups the digits of ports, in files that are separated by commas.
+    if delimiter != "," and (cell := next(filter(numbers.is_ambiguous, cells), None)):
+        advice = "If that is a decimal comma, save the file with decimal points."
+        log.warning("%s: %s is read as %s. %s", name, cell, numbers.POINT.plain(cell), advice)
+    return numbers.POINT
+
+
+def _repeats(header: Header, row: list[str]) -> bool:
+    return all(
+        _field_name(cell) == name for cell, name in zip_longest(row, header.columns, fillvalue="")
+    )
+
+
 def _field_name(column: str) -> str:
     column = column.removesuffix(".keyword")
     return column.lower() if _KNOWN.fullmatch(column) else column
 
 
-def _document(columns: list[str], row: list[str]) -> object:
-    cells = {column: _value(cell) for column, cell in zip(columns, row, strict=False) if column}
+def _document(columns: list[str], row: list[str], notation: numbers.Notation) -> object:
+    cells = {
+        column: notation.plain(_unguarded(cell))
+        for column, cell in zip(columns, row, strict=False)
+        if column
+    }
     return (
         lenient_json.loads(cells["_source"]) if cells.get("_source", "").startswith("{") else cells
     )
 
 
-def _value(cell: str) -> str:
-    """Kibana groups the digits of ports, and guards what could be a formula with a quote."""
-    if _GROUPED_NUMBER.fullmatch(cell):
-        return cell.replace(",", "")
+def _unguarded(cell: str) -> str:
+    """Kibana guards what could be a formula with a quote."""
     if cell == "(empty)":
         return ""
     return cell[1:] if cell.startswith(("'-", "'=", "'+", "'@")) else cell

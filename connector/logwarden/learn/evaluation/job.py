@@ -1,0 +1,67 @@
+"""Labelled examples and the names of models in, a folder of results out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from logwarden.learn.evaluation import contenders
+from logwarden.learn.evaluation.comparison import Comparison, Plan
+from logwarden.learn.evaluation.contenders import Fitting
+from logwarden.learn.evaluation.results import write_results
+from logwarden.learn.evaluation.trials import Progress
+from logwarden.learn.material import Material, examples_of
+from logwarden.models.card import read_card
+from logwarden.records import Document
+from logwarden.settings import Settings
+
+
+@dataclass(frozen=True)
+class Entries:
+    names: Sequence[str]
+    folders: Sequence[Path]
+    few_shot: bool
+    fitting: Fitting
+    training_files: Sequence[Path]
+
+
+def evaluate(
+    entries: Entries,
+    material: Material,
+    plan: Plan,
+    out: Path,
+    settings: Settings,
+    progress: Progress,
+) -> Document:
+    cards = list(map(read_card, entries.folders))
+    rows = material.rows(settings)
+    names = list(dict.fromkeys(entries.names))
+    if not (names or entries.folders):
+        names = contenders.usual_names(rows, entries.fitting)
+    field = [
+        *map(contenders.from_folder, entries.folders, _names_of(entries.folders, taken=names)),
+        *(
+            each
+            for name in names
+            for each in contenders.named(name, settings, entries.fitting, rows, entries.few_shot)
+        ),
+    ]
+    stored = next((card.sessions for card in cards if card.sessions), None)
+    sessions = material.sessions_for(rows, [*names, *(card.kind for card in cards)], stored)
+    known = []
+    if entries.training_files:
+        known = examples_of(
+            replace(material, files=entries.training_files).rows(settings), sessions
+        )
+
+    comparison = Comparison(field, examples_of(rows, sessions), known, plan, settings)
+    results = comparison.run(progress)
+    results["data"] |= {"name": material.name, "unit": "session" if sessions else "event"}
+    write_results(out, comparison, results)
+    return results
+
+
+def _names_of(folders: Sequence[Path], taken: list[str]) -> list[str]:
+    """Each folder's own name, or its path where that would not tell it apart."""
+    names = [folder.resolve().name for folder in folders]
+    pairs = zip(names, folders, strict=True)
+    return [f"{folder}/" if [*names, *taken].count(name) > 1 else name for name, folder in pairs]

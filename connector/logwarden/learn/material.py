@@ -1,0 +1,61 @@
+"""What `train` and `evaluate` are given: files or feedback, as lines or as sessions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from logwarden.cluster.client import Cluster
+from logwarden.errors import UsageError
+from logwarden.learn import labelled
+from logwarden.learn.labelled import Columns, Example
+from logwarden.models.base import SessionModel
+from logwarden.models.kinds import KINDS, model_class
+from logwarden.models.sessions import Sessions
+from logwarden.settings import Settings
+from logwarden.sources.feedback import read_feedback
+
+
+@dataclass(frozen=True)
+class Material:
+    files: Sequence[Path]
+    """Without any, the stored feedback."""
+    columns: Columns = Columns()
+    sessions: Sessions | None = None
+    by_session: bool | None = None
+    """By default, as the models and the labels suggest."""
+
+    @property
+    def name(self) -> str:
+        return ", ".join(file.name for file in self.files) or "analysts' feedback"
+
+    def rows(self, settings: Settings) -> list[Example]:
+        if self.files:
+            return labelled.read_examples(self.files, settings, self.columns)
+        feedback = read_feedback(Cluster(settings.elasticsearch), settings.index_prefix)
+        return labelled.feedback_examples(feedback, settings)
+
+    def sessions_for(
+        self, rows: Sequence[Example], kinds: Iterable[str], stored: Sessions | None = None
+    ) -> Sessions | None:
+        """How rows make sessions, or None if each row is judged. `stored` is from a card."""
+        needs_sessions = any(
+            kind in KINDS and issubclass(model_class(kind), SessionModel) for kind in kinds
+        )
+        if self.by_session is False:
+            if needs_sessions:
+                raise UsageError("A model of sessions cannot be judged --by-event.")
+            return None
+        if needs_sessions or self.by_session or self.sessions:
+            return self.sessions or stored or Sessions()
+        sessions = stored or Sessions()
+        return sessions if labelled.labels_are_about_sessions(rows, sessions) else None
+
+
+def examples_of(rows: list[Example], sessions: Sessions | None) -> list[Example]:
+    if sessions is None:
+        return rows
+    examples = labelled.by_session(rows, sessions)
+    if not sessions.pattern and sessions.field != Sessions().field:
+        for row in rows:  # or an event model would learn which sessions were attacks
+            row.events[0].fields.pop(sessions.field, None)
+    return examples

@@ -1,0 +1,143 @@
+"""Events as a matrix. Each field is a number, a category or text, as its values show."""
+
+import math
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from itertools import chain
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from scipy import sparse
+
+from logwarden.errors import InputError
+from logwarden.memo import Memo
+from logwarden.models.fields import is_learnable, key_of, keyed
+from logwarden.normalize.shape import mask_with_secrets
+from logwarden.records import Event
+from logwarden.text.secrets import redact
+
+Matrix: TypeAlias = sparse.csr_matrix
+
+MAX_COLUMNS = 500
+MAX_TERMS = {"category": 500, "text": 5000}
+LARGEST = 1e30
+"""Infinity, which flow meters write for a rate over no time, becomes this."""
+
+_WORD = re.compile(r"\w{1,30}|[^\w\s]")
+_words = Memo(lambda text: _WORD.findall(mask_with_secrets(text).casefold()), budget=2_000_000)
+_category = Memo(lambda text: redact(text[:1000]).casefold()[:100])
+
+
+def number(value: Any) -> float:
+    try:
+        return float(value)
+    except (TypeError, ValueError, OverflowError):
+        return math.nan
+
+
+def _numbers(values: list[Any]) -> NDArray[np.float32]:
+    return np.array(list(map(number, values))).clip(-LARGEST, LARGEST).astype(np.float32)
+
+
+class Column(Struct):
+    name: str
+    kind: Literal["number", "category", "text"]
+    is_in_every_row: bool
+    terms: list[str] = []
+    """Each is a feature, and one more counts the terms that are not among them."""
+
+    @classmethod
+    def of(cls, name: str, values: list[Any], rows: int) -> Self:
+        some = values[:: len(values) // 500 + 1]
+        column = cls(name, "category", len(values) == rows)
+        if np.isnan(_numbers(some)).mean() <= 0.1:
+            column.kind = "number"
+            return column
+        lengths = [len(_words[value]) for value in some if isinstance(value, str)]
+        if key_of(name) == "message" or sum(lengths) > 3 * len(some):
+            column.kind = "text"
+        # A term that was seen once teaches nothing, and may be a secret that nobody recognized.
+        counts = Counter(chain.from_iterable(set(column.split(value)) for value in values))
+        ranked = sorted((-count, term) for term, count in counts.items() if count > 1)
+        column.terms = [term for _, term in ranked[: MAX_TERMS[column.kind]]]
+        return column
+
+    @property
+    def features(self) -> list[str]:
+        if self.kind == "number":
+            return [self.name]
+        verb = "has" if self.kind == "text" else "is"
+        return [
+            *(f"{self.name} {verb} “{term}”" for term in self.terms),
+            f"{self.name} is unfamiliar",
+        ]
+
+    def split(self, value: Any) -> list[str]:
+        if value is None:
+            return []
+        parts = value if isinstance(value, list) else [value]
+        if self.kind == "text":
+            return _words[" ".join(map(str, parts))]
+        if len(parts) > 1 and isinstance(parts[0], str):  # a secret may follow its flag
+            parts = redact(" ".join(map(str, parts))).split()
+        return [_category[str(part)] for part in parts]
+
+    def encode(self, values: list[Any]) -> Matrix:
+        if self.kind == "number":
+            return Matrix(_numbers(values)[:, None])
+        places, other = {term: place for place, term in enumerate(self.terms)}, len(self.terms)
+        rows = list(map(self.split, values))
+        found = [places.get(term, other) for row in rows for term in row]
+        starts = np.cumsum([0, *map(len, rows)])
+        counts = Matrix((np.ones(len(found), np.float32), found, starts), (len(rows), other + 1))
+        counts.sum_duplicates()
+        return counts
+
+    def essences(self, values: list[Any]) -> list[Hashable]:
+        """Equal for values that a model cannot tell apart."""
+        if self.kind == "number":
+            return list(_numbers(values).view(np.int32).tolist())  # as bits, since NaN is not NaN
+        return [" ".join(self.split(value)) for value in values]
+
+
+class Encoder(Struct):
+    columns: list[Column]
+
+    @classmethod
+    def fit(cls, events: Sequence[Event]) -> Self:
+        gathered, names = defaultdict[str, list[Any]](list), dict[str, str]()
+        for event in events:
+            for name, value in event.fields.items():
+                gathered[key := key_of(name)].append(value)
+                names.setdefault(key, name)
+        learnable = [key for key in sorted(gathered) if is_learnable(key, gathered[key])]
+        commonest = sorted(learnable, key=lambda key: -len(gathered[key]))[:MAX_COLUMNS]
+        return cls([Column.of(names[key], gathered[key], len(events)) for key in commonest])
+
+    @property
+    def features(self) -> list[str]:
+        return [feature for column in self.columns for feature in column.features]
+
+    def table(self, events: Sequence[Event]) -> list[list[Any]]:
+        """Each column's values, with None where an event lacks it."""
+        rows = list(map(keyed, events))
+        keys = (key_of(column.name) for column in self.columns)
+        return [[row.get(key) for row in rows] for key in keys]
+
+    def fits(self, table: list[list[Any]]) -> NDArray[np.bool_]:
+        """Whether each event has some of the text, or else half of the usual columns."""
+        has = np.array([[value is not None for value in values] for values in table])
+        if any(is_text := [column.kind == "text" for column in self.columns]):
+            return np.asarray(has[is_text].any(axis=0))
+        is_usual = [column.is_in_every_row for column in self.columns]
+        return np.asarray(has.any(axis=0) & (2 * has[is_usual].sum(axis=0) >= sum(is_usual)))
+
+    def encode(self, table: list[list[Any]]) -> Matrix:
+        if not self.columns:
+            raise InputError(
+                "There is nothing to learn from beside labels, times, ids and addresses."
+            )
+        return sparse.hstack(list(map(Column.encode, self.columns, table)), format="csr")

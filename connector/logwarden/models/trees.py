@@ -1,0 +1,140 @@
+"""Fitting the `lightgbm` kind. Cross-validation chooses the number of trees and the threshold."""
+
+import math
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from logwarden.models.base import Item, Options, Scores
+from logwarden.models.boosting import lightgbm
+from logwarden.models.columns import Column, Encoder, Matrix, number
+from logwarden.models.folds import Labels, labels_of, owners_of, stratified_folds
+
+FOLDS = 4
+MAX_TREES = 600
+NORMAL_ONLY_TREES = 150
+FALSE_ALARM_RATE = 0.01
+"""Without attacks to learn from, the threshold flags at most this share of normal examples."""
+
+_UNFAMILIAR = "zzunfamiliar"
+
+
+class Rows(NamedTuple):
+    matrix: Matrix
+    labels: Labels
+    weights: Scores
+
+    def part(self, mask: Labels) -> "Rows":
+        return Rows(self.matrix[mask], self.labels[mask], self.weights[mask])
+
+
+Resampler = Callable[[Rows], Rows]
+
+
+def rows_of(items: Sequence[Item], matrix: Matrix) -> Rows:
+    """A session's events share its label and its weight."""
+    owners = owners_of(items)
+    weights = np.array([item.weight / len(item.events) for item in items])[owners]
+    return Rows(matrix, labels_of(items)[owners], weights / weights.mean())
+
+
+def fit_trees(
+    encoder: Encoder, items: Sequence[Item], options: Options, resample: Resampler | None
+) -> tuple[lightgbm.Booster, float]:
+    """The trees and their threshold."""
+    table = encoder.table([event for item in items for event in item.events])
+    labels, owners = labels_of(items), owners_of(items)
+    rows = rows_of(items, encoder.encode(table))
+    if options.normal_only:
+        rows, owners = (
+            _with_distorted_copies(rows, encoder, table, options.seed),
+            np.tile(owners, 2),
+        )
+    parameters = _parameters(rows.labels, options.seed)
+
+    def fit(part: Rows, trees: int, check: Rows | None = None) -> lightgbm.Booster:
+        part = resample(part) if resample else part
+        data = lightgbm.Dataset(part.matrix, part.labels, weight=part.weights, params=parameters)
+        checks = [data.create_valid(check.matrix, check.labels, check.weights)] if check else []
+        stops: list[Any] = [lightgbm.early_stopping(20, verbose=False, min_delta=1e-5)] * len(
+            checks
+        )
+        return lightgbm.train(parameters, data, trees, valid_sets=checks, callbacks=stops)
+
+    scores, counts = np.zeros(len(items)), []
+    limit = NORMAL_ONLY_TREES if options.normal_only else MAX_TREES
+    for _, tested in stratified_folds(labels, np.arange(len(items)), FOLDS, options.seed):
+        is_tested = np.isin(owners, tested)
+        booster = fit(rows.part(~is_tested), limit, rows.part(is_tested))
+        counts.append(booster.best_iteration or limit)
+        is_tested[len(table[0]) :] = False  # the distorted copies
+        np.maximum.at(
+            scores, owners[is_tested], np.asarray(booster.predict(rows.matrix[is_tested]))
+        )
+    weights = np.array([item.weight for item in items])
+    threshold = _above_normal(scores) if options.normal_only else _best_f1(labels, scores, weights)
+    return fit(rows, round(np.mean(counts))), threshold
+
+
+def _parameters(labels: Labels, seed: int) -> dict[str, Any]:
+    """The trees are as large as the rarer class can support."""
+    rarer = int(min(labels.sum(), (~labels).sum()))
+    return {
+        "objective": "binary",
+        "learning_rate": 0.1,
+        "num_leaves": min(max(round(math.sqrt(rarer) / 2), 4), 63),
+        "min_data_in_leaf": min(1 + rarer // 10, 5),
+        "min_data_in_bin": 1,
+        "max_bin": 1023,
+        "feature_fraction": 0.5,
+        "lambda_l2": 1,
+        "seed": seed,
+        "deterministic": True,
+        "force_col_wise": True,
+        "num_threads": 1,
+        "verbosity": -1,
+    }
+
+
+def _best_f1(labels: Labels, scores: Scores, weights: Scores) -> float:
+    """The middle of the thresholds that are about as good as the best, whose own place is noise."""
+    thresholds = np.arange(1, 100) / 100
+    found, flagged = (
+        np.array([each[scores >= threshold].sum() for threshold in thresholds])
+        for each in (weights * labels, weights)
+    )
+    f1 = 2 * found / (flagged + weights[labels].sum())
+    return round(float(np.median(thresholds[f1 >= f1.max() - 0.1 * (1 - f1.max())])), 3)
+
+
+def _above_normal(scores: Scores) -> float:
+    return min(max(float(np.quantile(scores, 1 - FALSE_ALARM_RATE)) + 1e-6, 0.5), 1 - 1e-9)
+
+
+def _with_distorted_copies(rows: Rows, encoder: Encoder, table: list[list[Any]], seed: int) -> Rows:
+    """Trees that can tell records from distorted copies have learnt what normal ones look like."""
+    random, copies = Random(seed), [list(values) for values in table]
+    for row in range(len(rows.labels)):
+        for place in random.choices(range(len(table)), k=1 + len(table) // 10):
+            other = random.choice(table[place])
+            copies[place][row] = _distorted(
+                encoder.columns[place], table[place][row], other, random
+            )
+    return Rows(
+        sparse.vstack([rows.matrix, encoder.encode(copies)], format="csr"),
+        np.concatenate([rows.labels, ~rows.labels]),
+        np.tile(rows.weights, 2),
+    )
+
+
+def _distorted(column: Column, value: Any, other: Any, random: Random) -> Any:
+    """Another record's value, which may not suit this one, or a value that none has."""
+    if column.kind == "number":
+        return number(other) * random.choice([1, random.uniform(-2, 10)])
+    if column.kind == "category" and not isinstance(value, list):
+        return random.choice([other, _UNFAMILIAR])
+    strange = [*column.terms[random.randrange(len(column.terms) + 1) :][:1], _UNFAMILIAR]
+    return [*column.split(value), *random.choices(strange, k=random.randint(2, 8))]
