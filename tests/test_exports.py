@@ -53,7 +53,7 @@ def test_an_export_gives_the_same_alerts_as_ndjson(scan, tmp_path, name):
     ("name", "text", "message", "events"),
     [
         ("cut.json", json.dumps(DOCUMENTS, indent=1)[:-30], "record 22 is not valid JSON", 21),
-        ("odd.csv", "a,b\n1,2\n", "no header with a column such as message", 0),
+        ("odd.csv", "1,2\n3,4\n", "odd.csv has no header", 0),
         ("quote.csv", 'message\nfine\n"never closed\nlost\n', "quote.csv:3 is not valid CSV", 1),
     ],
     ids=["json", "header", "quote"],
@@ -65,6 +65,30 @@ def test_a_broken_export_is_explained(scan, tmp_path, name, text, message, event
 
     assert message in result.output
     assert result.summary["events"] == events
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("plain.csv", "Port,Rate,Peer,Label\n54402,1.250,192.168.100.200,1\n80,0.5,,0"),
+        ("unnamed", "Port,Rate,Peer\n54402,1.250,192.168.100.200\n80,0.5,"),
+        ("kibana.csv", 'Port,Rate,Peer\n"54,402",1.250,192.168.100.200\n80,0.5,'),
+        ("commas.csv", "Flows, March\nPort;Rate;Peer\n54.402;1,250;192.168.100.200\n80;0,5;"),
+    ],
+)
+def test_a_table_of_numbers_is_read_in_its_own_notation(scan, tmp_path, name, text):
+    (tmp_path / name).write_text(text)
+
+    fields = scan(b"", name).verdicts[0]["fields"]
+
+    del fields["@timestamp"]
+    assert fields == {"Port": "54402", "Rate": "1.250", "Peer": "192.168.100.200"}
+
+
+def test_an_ambiguous_number_is_named(scan, tmp_path):
+    (tmp_path / "a.csv").write_text("Port;Rate\n80;1,250")
+
+    assert "a.csv: 1,250 is read as 1250" in scan(b"", "a.csv").output
 
 
 def test_an_ambiguous_time_is_named_and_not_guessed(scan):

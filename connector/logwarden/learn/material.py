@@ -50,12 +50,9 @@ class Material:
         sessions = stored or Sessions()
         return sessions if labelled.labels_are_about_sessions(rows, sessions) else None
 
-
-def examples_of(rows: list[Example], sessions: Sessions | None) -> list[Example]:
-    if sessions is None:
-        return rows
-    examples = labelled.by_session(rows, sessions)
-    if not sessions.pattern and sessions.field != Sessions().field:
-        for row in rows:  # or an event model would learn which sessions were attacks
-            row.events[0].fields.pop(sessions.field, None)
-    return examples
+    def examples(self, rows: list[Example], sessions: Sessions | None) -> list[Example]:
+        examples = labelled.by_session(rows, sessions) if sessions else rows
+        if (named := sessions or self.sessions) and named.field != Sessions().field:
+            for row in rows:  # or a model of events would learn which sessions were attacks
+                row.events[0].fields.pop(named.field, None)
+        return examples

@@ -11,7 +11,7 @@ from logwarden.learn.evaluation.metrics import measure
 from logwarden.learn.evaluation.splits import Split
 from logwarden.learn.evaluation.trials import run_trial
 from logwarden.learn.labelled import Example
-from logwarden.learn.material import Material, examples_of
+from logwarden.learn.material import Material
 from logwarden.models.card import Card, write_card
 from logwarden.models.folds import labels_of
 from logwarden.settings import Settings
@@ -33,7 +33,7 @@ def train(
     """The stored model has learnt from every example. `split` is only for the card's metrics."""
     rows = material.rows(settings)
     sessions = material.sessions_for(rows, [kind])
-    examples = examples_of(rows, sessions)
+    examples = material.examples(rows, sessions)
     attacks = counted(sum(example.label for example in examples), "attack")
     about = f"{counted(len(examples), 'session' if sessions else 'event')}, {attacks}"
     if fitting.options.normal_only:

@@ -89,25 +89,27 @@ def _parameters(labels: Labels, seed: int) -> dict[str, Any]:
         "min_data_in_leaf": min(1 + rarer // 10, 5),
         "min_data_in_bin": 1,
         "max_bin": 1023,
-        "feature_fraction": 0.5,
+        "feature_fraction_bynode": 0.5,
         "lambda_l2": 1,
         "seed": seed,
         "deterministic": True,
-        "force_col_wise": True,
+        "force_row_wise": True,
         "num_threads": 1,
         "verbosity": -1,
     }
 
 
 def _best_f1(labels: Labels, scores: Scores, weights: Scores) -> float:
-    """The middle of the thresholds that are about as good as the best, whose own place is noise."""
+    """Among those within a standard error of the best F1, a low one: a miss is the worse error."""
     thresholds = np.arange(1, 100) / 100
     found, flagged = (
         np.array([each[scores >= threshold].sum() for threshold in thresholds])
         for each in (weights * labels, weights)
     )
     f1 = 2 * found / (flagged + weights[labels].sum())
-    return round(float(np.median(thresholds[f1 >= f1.max() - 0.1 * (1 - f1.max())])), 3)
+    errors = (1 - f1.max()) * 2 * labels.sum()
+    is_as_good = f1 >= f1.max() - (1 - f1.max()) / math.sqrt(1 + errors)
+    return round(float(np.quantile(thresholds[is_as_good], 0.25)), 3)
 
 
 def _above_normal(scores: Scores) -> float:

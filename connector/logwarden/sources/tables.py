@@ -17,6 +17,14 @@ from logwarden.text import lenient_json
 
 log = logging.getLogger(__name__)
 
+_CONTENT = {
+    "message",
+    "event.original",
+    "raw_log",
+    "_source",
+    "url.original",
+    "process.command_line",
+}
 _TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
 _COLUMN_NAME = re.compile(r"[\w@ .()/-]{0,80}")
 _DATA = re.compile(r"[+-]?\d[\d\s.,:/+TZeE-]*|.{81,}")
@@ -75,6 +83,8 @@ def _is_unmistakable(header: Header, head: list[str]) -> bool:
 
 
 def read_rows(lines: Iterator[str], header: Header, name: str, skips: Skips) -> Iterator[Raw]:
+    if "@timestamp" in header.columns and not _CONTENT.intersection(header.columns):
+        log.warning("%s has no message column, so there is little to analyse.", name)
     first = list(islice(lines, header.line + 1, header.line + 1 + _LINES_FOR_NOTATION))
     notation = _notation(first, header.delimiter, name)
     body = (f"{line.rstrip(chr(13))}\n" for line in chain(first, lines))

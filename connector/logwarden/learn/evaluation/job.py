@@ -9,7 +9,7 @@ from logwarden.learn.evaluation.comparison import Comparison, Plan
 from logwarden.learn.evaluation.contenders import Fitting
 from logwarden.learn.evaluation.results import write_results
 from logwarden.learn.evaluation.trials import Progress
-from logwarden.learn.material import Material, examples_of
+from logwarden.learn.material import Material
 from logwarden.models.card import read_card
 from logwarden.records import Document
 from logwarden.settings import Settings
@@ -49,11 +49,11 @@ def evaluate(
     sessions = material.sessions_for(rows, [*names, *(card.kind for card in cards)], stored)
     known = []
     if entries.training_files:
-        known = examples_of(
+        known = material.examples(
             replace(material, files=entries.training_files).rows(settings), sessions
         )
 
-    comparison = Comparison(field, examples_of(rows, sessions), known, plan, settings)
+    comparison = Comparison(field, material.examples(rows, sessions), known, plan, settings)
     results = comparison.run(progress)
     results["data"] |= {"name": material.name, "unit": "session" if sessions else "event"}
     write_results(out, comparison, results)

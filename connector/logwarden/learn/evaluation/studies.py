@@ -134,4 +134,4 @@ def permutation_importance(
 
 
 def _largest(shares: dict[str, float]) -> dict[str, float]:
-    return {name: share for name, share in Counter(shares).most_common(SHOWN) if share > 0}
+    return {name: share for name, share in Counter(shares).most_common(SHOWN) if share >= 1e-4}
