@@ -4,13 +4,10 @@ import csv
 import json
 from pathlib import Path
 
-from jinja2 import FileSystemLoader, StrictUndefined
-from jinja2.sandbox import SandboxedEnvironment
-
-from logwarden.bundled import TEMPLATES
 from logwarden.learn.evaluation.comparison import Comparison
+from logwarden.outputs.rendering import render
 from logwarden.records import Document
-from logwarden.text.display import counted, printable
+from logwarden.text.display import as_cell
 from logwarden.text.secrets import redact
 
 SIGNIFICANT = 0.05
@@ -20,20 +17,14 @@ def write_results(out: Path, comparison: Comparison, results: Document) -> None:
     out.mkdir(parents=True, exist_ok=True)
     (out / "metrics.json").write_text(json.dumps(results, indent=2, allow_nan=False) + "\n")
     (out / "report.html").write_text(_page(results), "utf-8")
-    ids = [_as_text(redact(example.id)) for example in comparison.tested]
+    ids = [as_cell(redact(example.id)) for example in comparison.tested]
     with (out / "predictions.csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file, lineterminator="\n")
         table.writerow(["model", "id", "predicted", "score"])
         for trial in comparison.trials:
             rows = zip(ids, trial.predicted.tolist(), trial.scores.tolist(), strict=True)
-            name = _as_text(trial.contender.name)
+            name = as_cell(trial.contender.name)
             table.writerows((name, id, int(flagged), f"{score:.6f}") for id, flagged, score in rows)
-
-
-def _as_text(cell: str) -> str:
-    """A spreadsheet would run a formula."""
-    cell = printable(cell)
-    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
 
 
 def ranked(results: Document) -> list[tuple[str, Document]]:
@@ -71,16 +62,8 @@ def duration(seconds: float) -> str:
 
 
 def _page(results: Document) -> str:
-    environment = SandboxedEnvironment(
-        loader=FileSystemLoader(TEMPLATES / "evaluation"),
-        autoescape=True,
-        finalize=lambda value: printable(value) if type(value) is str else value,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    environment.filters |= {each.__name__: each for each in (counted, figure, percent, duration)}
-    page = environment.get_template("report.html")
-    return page.render(
-        results, ranked=ranked(results), conclusion=conclusion(results), significant=SIGNIFICANT
+    formats = {each.__name__: each for each in (figure, percent, duration)}
+    findings = {"ranked": ranked(results), "conclusion": conclusion(results)}
+    return render(
+        "evaluation/report.html", None, significant=SIGNIFICANT, **results, **findings, **formats
     )

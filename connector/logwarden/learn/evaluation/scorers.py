@@ -8,6 +8,7 @@ from typing import Protocol
 
 import numpy as np
 
+from logwarden.detect.classifier.model import SHIPPED
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
 from logwarden.learn.labelled import Example
 from logwarden.models.base import Item, Scores
@@ -47,7 +48,7 @@ class EventScorer(ABC):
 
 
 class ClassifierScorer(EventScorer):
-    def __init__(self, folder: Path | None = None) -> None:
+    def __init__(self, folder: Path = SHIPPED) -> None:
         self._classifier = Classifier(folder)
 
     def score_events(self, events: Sequence[Event]) -> Scores:
