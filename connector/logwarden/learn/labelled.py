@@ -8,6 +8,7 @@ from statistics import median
 
 from logwarden.errors import InputError
 from logwarden.models.base import Item
+from logwarden.models.columns import number
 from logwarden.models.fields import key_of
 from logwarden.models.sessions import Sessions
 from logwarden.normalize.clock import Clock, as_iso
@@ -19,9 +20,11 @@ from logwarden.sources.files import LogFile
 from logwarden.text.display import listed, shorten
 from logwarden.text.secrets import redact
 
-_ATTACK = "1 1.0 true yes attack malicious anomaly anomalous abnormal fraud true_positive"
-_NORMAL = "0 0.0 false no benign normal false_positive"
-_IS_ATTACK = dict.fromkeys(_ATTACK.split(), True) | dict.fromkeys(_NORMAL.split(), False)
+_ATTACK = "true yes attack malicious anomaly anomalous abnormal fraud true_positive"
+_NORMAL = "false no benign normal false_positive"
+_IS_ATTACK = dict.fromkeys([1, *_ATTACK.split()], True) | dict.fromkeys(
+    [0, *_NORMAL.split()], False
+)
 
 
 @dataclass(frozen=True)
@@ -60,12 +63,12 @@ def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -
     normalizer, examples = normalizer_of(settings), list[Example]()
     for path in dict.fromkeys(paths):
         for ref, content in LogFile(path, normalizer.skips).records():
-            number = len(examples) + normalizer.skips.count
+            id = str(len(examples) + normalizer.skips.count)
             row = {"message": content} if isinstance(content, str) else content
             label, category, group = _take_answer(ref, row, columns)
             records: list[Raw] = [(ref, row)]
             if events := normalizer.normalize(records):
-                examples.append(Example(str(number), events, label, category, 1, records, group))
+                examples.append(Example(id, events, label, category, 1, records, group))
     if not examples:
         raise InputError(f"There are no records in {listed(list(map(str, paths)))}.")
     return examples
@@ -110,12 +113,12 @@ def _take_answer(ref: str, row: Document, columns: Columns) -> tuple[bool, str, 
         return False, "", group
     if columns.normal_label and label:
         return key_of(label) != key_of(columns.normal_label), str(category or label), group
-    if key_of(label) not in _IS_ATTACK:
+    if (is_attack := _IS_ATTACK.get(key_of(label), _IS_ATTACK.get(number(label)))) is None:
         raise InputError(
             f"{ref} has the unknown label {shorten(redact(label), 40)!r} in the column {column}. "
             "Use 1 and 0, or give --normal-label to make every other value an attack."
         )
-    return _IS_ATTACK[key_of(label)], str(category or ""), group
+    return is_attack, str(category or ""), group
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,11 @@
 """Events as a matrix. Each field is a number, a category or text, as its values show."""
 
+import logging
 import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
+from functools import cache
 from itertools import chain
 from typing import Any, Literal, Self, TypeAlias
 
@@ -19,6 +21,8 @@ from logwarden.normalize.shape import mask_with_secrets
 from logwarden.records import Event
 from logwarden.text.secrets import redact
 
+log = logging.getLogger(__name__)
+
 Matrix: TypeAlias = sparse.csr_matrix
 
 MAX_COLUMNS = 500
@@ -26,6 +30,7 @@ MAX_TERMS = {"category": 500, "text": 5000}
 LARGEST = 1e30
 """Infinity, which flow meters write for a rate over no time, becomes this."""
 
+_GAPS = ("None", "NaN", "nan")
 _WORD = re.compile(r"\w{1,30}|[^\w\s]")
 _words = Memo(lambda text: _WORD.findall(mask_with_secrets(text).casefold()), budget=2_000_000)
 _category = Memo(lambda text: redact(text[:1000]).casefold()[:100])
@@ -40,6 +45,11 @@ def number(value: Any) -> float:
 
 def _numbers(values: list[Any]) -> NDArray[np.float32]:
     return np.array(list(map(number, values))).clip(-LARGEST, LARGEST).astype(np.float32)
+
+
+@cache
+def _warn_of_gaps(name: str) -> None:
+    log.warning("Some values of %s are not numbers, and count as missing.", name)
 
 
 class Column(Struct):
@@ -87,7 +97,10 @@ class Column(Struct):
 
     def encode(self, values: list[Any]) -> Matrix:
         if self.kind == "number":
-            return Matrix(_numbers(values)[:, None])
+            numbers = _numbers(values)
+            if any(str(values[gap]) not in _GAPS for gap in np.flatnonzero(np.isnan(numbers))):
+                _warn_of_gaps(self.name)
+            return Matrix(numbers[:, None])
         places, other = {term: place for place, term in enumerate(self.terms)}, len(self.terms)
         rows = list(map(self.split, values))
         found = [places.get(term, other) for row in rows for term in row]

@@ -88,12 +88,11 @@ def _parameters(labels: Labels, seed: int) -> dict[str, Any]:
         "num_leaves": min(max(round(math.sqrt(rarer) / 2), 4), 63),
         "min_data_in_leaf": min(1 + rarer // 10, 5),
         "min_data_in_bin": 1,
-        "max_bin": 1023,
         "feature_fraction_bynode": 0.5,
         "lambda_l2": 1,
         "seed": seed,
         "deterministic": True,
-        "force_row_wise": True,
+        "force_col_wise": True,
         "num_threads": 1,
         "verbosity": -1,
     }
