@@ -137,7 +137,8 @@ def test_sessions_are_found_as_the_card_says(cli, train):
             for step in ("opened", "wiped" if visit % 4 == 0 else "saved", "closed"):
                 yield {"message": f"visit v{visit} {step}", "label": int(visit % 4 == 0)}
 
-    train("a.ndjson", visits(0), "--session-pattern", r"visit (\w+)", "--session-idle", 60)
+    sessions = ("--session-pattern", r"visit (\w+)", "--session-idle", 60)
+    train("a.ndjson", visits(0), "--model", "lightgbm", *sessions)
     result = Evaluated(cli, write("b.ndjson", visits(100)), "--model-dir", "model")
 
     assert card()["sessions"]["idle_seconds"] == 60

@@ -29,9 +29,9 @@ _MONEY = click.FloatRange(0, 1e15)
 @click.option(
     "--model",
     "kind",
-    default="lightgbm",
     metavar="NAME",
-    help="lightgbm (the default), sequence, lstm-transformer or sync-attention.",
+    help="lightgbm, sequence, lstm-transformer or sync-attention. "
+    "By default lightgbm, or sequence for sessions.",
 )
 @click.option("--licence", "--license", default="not stated", help="For the model's card.")
 @click.option("--no-metrics", is_flag=True, help="Skip the second fit, which measures the model.")
@@ -43,7 +43,7 @@ def train(
     fitting: "Fitting",
     split: "Split",
     out: Path,
-    kind: str,
+    kind: str | None,
     licence: str,
     no_metrics: bool,
 ) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from logwarden.errors import LogwardenError
-from logwarden.learn.evaluation.contenders import Contender, Fitting
+from logwarden.learn.evaluation.contenders import Contender, Fitting, usual_kind
 from logwarden.learn.evaluation.metrics import measure
 from logwarden.learn.evaluation.splits import Split
 from logwarden.learn.evaluation.trials import run_trial
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 
 def train(
-    kind: str,
+    kind: str | None,
     material: Material,
     out: Path,
     settings: Settings,
@@ -32,7 +32,8 @@ def train(
 ) -> Card:
     """The stored model has learnt from every example. `split` is only for the card's metrics."""
     rows = material.rows(settings)
-    sessions = material.sessions_for(rows, [kind])
+    sessions = material.sessions_for(rows, [kind] if kind else [])
+    kind = kind or usual_kind(sessions)
     examples = material.examples(rows, sessions)
     attacks = counted(sum(example.label for example in examples), "attack")
     about = f"{counted(len(examples), 'session' if sessions else 'event')}, {attacks}"

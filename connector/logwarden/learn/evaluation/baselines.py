@@ -21,7 +21,7 @@ ISOLATION_FOREST = "isolation-forest"
 BASELINES: dict[str, tuple[str, dict[str, Any]]] = {
     "xgboost": ("xgboost:XGBClassifier", {"n_estimators": 200, "learning_rate": 0.1, "n_jobs": 1}),
     "random-forest": ("sklearn.ensemble:RandomForestClassifier", {}),
-    "linear-svm": ("sklearn.svm:LinearSVC", {}),
+    "linear-svm": ("sklearn.svm:LinearSVC", {"dual": False}),
     ISOLATION_FOREST: ("sklearn.ensemble:IsolationForest", {"contamination": 0.05}),
 }
 

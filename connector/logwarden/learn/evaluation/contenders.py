@@ -26,6 +26,7 @@ from logwarden.models.fields import has_text
 from logwarden.models.folds import labels_of
 from logwarden.models.kinds import KINDS, load_model, model_class
 from logwarden.models.records import RecordModel
+from logwarden.models.sessions import Sessions
 from logwarden.settings import Settings
 
 Fit = Callable[[Sequence[Example]], Scorer]
@@ -84,11 +85,15 @@ class Fitting:
         return [replace(example, weight=example.weight * weight) for example, weight in weights]
 
 
-def usual_names(rows: Sequence[Example], fitting: Fitting) -> list[str]:
+def usual_kind(sessions: Sessions | None) -> str:
+    return "sequence" if sessions else "lightgbm"
+
+
+def usual_names(rows: Sequence[Example], sessions: Sessions | None, fitting: Fitting) -> list[str]:
     """Those that need no service and no extra."""
     own = ["shipped"] if any(has_text(row.events[0]) for row in rows) else []
     supervised = [] if fitting.options.normal_only else ["random-forest", "linear-svm"]
-    return [*own, "lightgbm", *supervised, ISOLATION_FOREST]
+    return [*own, usual_kind(sessions), *supervised, ISOLATION_FOREST]
 
 
 def from_folder(folder: Path, name: str) -> Contender:

@@ -35,8 +35,10 @@ def evaluate(
     cards = list(map(read_card, entries.folders))
     rows = material.rows(settings)
     names = list(dict.fromkeys(entries.names))
+    stored = next((card.sessions for card in cards if card.sessions), None)
+    sessions = material.sessions_for(rows, [*names, *(card.kind for card in cards)], stored)
     if not (names or entries.folders):
-        names = contenders.usual_names(rows, entries.fitting)
+        names = contenders.usual_names(rows, sessions, entries.fitting)
     field = [
         *map(contenders.from_folder, entries.folders, _names_of(entries.folders, taken=names)),
         *(
@@ -45,8 +47,6 @@ def evaluate(
             for each in contenders.named(name, settings, entries.fitting, rows, entries.few_shot)
         ),
     ]
-    stored = next((card.sessions for card in cards if card.sessions), None)
-    sessions = material.sessions_for(rows, [*names, *(card.kind for card in cards)], stored)
     known = []
     if entries.training_files:
         known = material.examples(

@@ -33,8 +33,8 @@ def ranked(results: Document) -> list[tuple[str, Document]]:
 
 
 def conclusion(results: Document) -> str:
-    (best, _), *others = ranked(results)
-    if not others:
+    (best, figures), *others = ranked(results)
+    if not (others and figures["f1"]):
         return ""
     unsettled = [
         name

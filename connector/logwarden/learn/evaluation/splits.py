@@ -38,7 +38,7 @@ class Split:
     seed: int = 0
 
     def __str__(self) -> str:
-        order = "by time" if self.by == "time" else self.by
+        order = "by time, without repeats of earlier examples" if self.by == "time" else self.by
         return f"{self.folds} folds, {order}" if self.folds else f"one split, {order}"
 
     def of(self, examples: Sequence[Example]) -> list[Round]:
