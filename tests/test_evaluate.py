@@ -238,7 +238,7 @@ def test_an_interrupted_llm_run_resumes(cli, llm):
         (["--split", "grouped"], 2, "needs --group-by"),
         (["--group-by", "site"], 1, "no column site"),
         (["--group-by", "category"], 1, "too few to split"),
-        (["--by-session"], 1, "No record has a session key"),
+        ([*models("shipped"), "--by-session"], 1, "No record has a session key"),
         ([*models("lightgbm"), "--leave-out", "worm"], 1, "No attack of the category worm"),
     ],
 )

@@ -144,6 +144,7 @@ def test_sessions_are_found_as_the_card_says(cli, train):
     assert card()["sessions"]["idle_seconds"] == 60
     assert result.column("id") == [f"v{visit}" for visit in range(100, 140)]
     assert result.models["model"]["f1"] == 1
+    assert "may have seen" not in result.output
 
 
 @pytest.mark.parametrize(
@@ -189,4 +190,5 @@ def test_feedback_trains_and_evaluates(cli, rig):
     result = Evaluated(cli, "--feedback", "--model-dir", "model")
 
     assert card()["data"] == {"analysts' feedback": "40 events, 10 attacks"}
+    assert "may have seen these examples" in result.output
     assert result.models["model"]["f1"] == 1

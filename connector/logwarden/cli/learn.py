@@ -1,8 +1,6 @@
 """Commands that train and compare models."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import astuple, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,15 +8,12 @@ import click
 
 from logwarden.cli.material import with_material
 from logwarden.cli.options import FILE, FOLDER, OUT_FOLDER, READING, with_settings
-from logwarden.text.display import counted, printable
+from logwarden.text.display import counted
 
 if TYPE_CHECKING:
     from logwarden.learn.evaluation.contenders import Fitting
-    from logwarden.learn.evaluation.metrics import Confusion
     from logwarden.learn.evaluation.splits import Split
-    from logwarden.learn.evaluation.trials import Progress
     from logwarden.learn.material import Material
-    from logwarden.records import Document
     from logwarden.settings import Settings
 
 _MONEY = click.FloatRange(0, 1e15)
@@ -48,8 +43,8 @@ def train(
     no_metrics: bool,
 ) -> None:
     """Fit a model to labelled files, or to analysts' feedback."""
+    from logwarden.cli.scoreboard import headline
     from logwarden.learn import training
-    from logwarden.learn.evaluation.results import figure, percent
 
     if fitting.options.normal_only and material.columns.label == "label":
         material = replace(material, columns=replace(material.columns, needs_labels=False))
@@ -58,13 +53,7 @@ def train(
         kind, material, out, settings, fitting=fitting, split=kept_back, licence=licence
     )
     if found := card.metrics:
-        rates = (
-            f"{name} {figure(found.get(name.lower()))}" for name in ("precision", "recall", "F1")
-        )
-        click.echo(
-            f"On {counted(int(found['examples']), 'example')} kept back: {', '.join(rates)}, "
-            f"false alarms {percent(found.get('false_positive_rate'))}."
-        )
+        click.echo(f"On {counted(int(found['examples']), 'example')} kept back: {headline(found)}.")
     if column := material.columns.text:
         click.echo(f"To scan such files, give them a field map with `message: {column}`.")
     click.echo(f"Threshold {card.threshold:.3g}. Use it with: logwarden scan --model-dir {out}")
@@ -130,6 +119,7 @@ def evaluate(
     investigation_cost: float,
 ) -> None:
     """Compare models on labelled files, or on analysts' feedback."""
+    from logwarden.cli.scoreboard import print_results, running_metrics
     from logwarden.learn.evaluation import job
     from logwarden.learn.evaluation.comparison import Plan
     from logwarden.learn.evaluation.metrics import Costs
@@ -138,70 +128,7 @@ def evaluate(
     plan = Plan(
         split, Costs(breach_cost, investigation_cost), sample, leave_out, has_studies=not quick
     )
-    with _running_metrics() as progress:
+    with running_metrics() as progress:
         results = job.evaluate(entries, material, plan, out, settings, progress)
-    _print_results(results)
+    print_results(results)
     click.echo(f"Report: {out / 'report.html'}")
-
-
-@contextmanager
-def _running_metrics() -> Iterator["Progress"]:
-    from rich import progress
-    from rich.console import Console
-
-    from logwarden.learn.evaluation.results import figure
-
-    console = Console(stderr=True)
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(20),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-        "{task.fields[rates]}",
-    )
-    with progress.Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task("Reading", total=None, rates="")
-
-        def show(step: str, so_far: "Confusion", total: int) -> None:
-            done = sum(astuple(so_far))
-            rates = "  ".join(
-                f"{name} {figure(so_far.rates[name.lower()])}"
-                for name in ("precision", "recall", "F1")
-            )
-            if not done:
-                bar.reset(task)
-            bar.update(
-                task,
-                description=printable(step),
-                completed=done,
-                total=total,
-                rates=rates if done else "",
-            )
-
-        yield show
-
-
-def _print_results(results: "Document") -> None:
-    from logwarden.cli.console import print_table
-    from logwarden.learn.evaluation.results import conclusion, duration, figure, percent, ranked
-
-    data = results["data"]
-    scored = (
-        f"{counted(data['examples'], data['unit'])} scored, {counted(data['attacks'], 'attack')}"
-    )
-    click.echo(f"{scored}; {data['method']}.")
-    rows = (
-        (
-            name,
-            *(figure(model[metric]) for metric in ("precision", "recall", "f1", "roc_auc")),
-            percent(model["false_positive_rate"]),
-            f"{model['cost']:,.0f}",
-            duration(model["seconds_per_example"]),
-        )
-        for name, model in ranked(results)
-    )
-    print_table(rows, ("Model", "Precision", "Recall", "F1", "AUC", "False alarms", "Cost", "Each"))
-    for line in filter(None, [conclusion(results), *results["warnings"]]):
-        click.echo(printable(line))

@@ -71,6 +71,8 @@ def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -
                 examples.append(Example(id, events, label, category, 1, records, group))
     if not examples:
         raise InputError(f"There are no records in {listed(list(map(str, paths)))}.")
+    if columns.group and not any(example.group for example in examples):
+        raise InputError(f"There is no column {columns.group} to group by.")
     return examples
 
 
@@ -100,7 +102,8 @@ def _take_answer(ref: str, row: Document, columns: Columns) -> tuple[bool, str, 
             raise InputError(f"{ref} has no column {column}, only {present}. {option} names it.")
         return names[key_of(column)]
 
-    group = str(row.get(find(columns.group, "--group-by")) or "") if columns.group else ""
+    group = row.get(names.get(key_of(columns.group), "")) if columns.group else None
+    group = "" if group is None else str(group)
     if columns.text:
         row["message"] = row.pop(find(columns.text, "--text-column"))
     column = columns.label

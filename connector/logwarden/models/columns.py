@@ -16,7 +16,7 @@ from scipy import sparse
 
 from logwarden.errors import InputError
 from logwarden.memo import Memo
-from logwarden.models.fields import is_learnable, key_of, keyed
+from logwarden.models.fields import TEXT_FIELDS, is_learnable, key_of, keyed
 from logwarden.normalize.shape import mask_with_secrets
 from logwarden.records import Event
 from logwarden.text.secrets import redact
@@ -134,6 +134,11 @@ class Encoder(Struct):
     def features(self) -> list[str]:
         return [feature for column in self.columns for feature in column.features]
 
+    @property
+    def texts(self) -> list[str]:
+        """The columns that hold a log line's content. A model of records has none."""
+        return [column.name for column in self.columns if column.name in TEXT_FIELDS]
+
     def table(self, events: Sequence[Event]) -> list[list[Any]]:
         """Each column's values, with None where an event lacks it."""
         rows = list(map(keyed, events))
@@ -143,7 +148,7 @@ class Encoder(Struct):
     def fits(self, table: list[list[Any]]) -> NDArray[np.bool_]:
         """Whether each event has some of the text, or else half of the usual columns."""
         has = np.array([[value is not None for value in values] for values in table])
-        if any(is_text := [column.kind == "text" for column in self.columns]):
+        if any(is_text := [column.name in TEXT_FIELDS for column in self.columns]):
             return np.asarray(has[is_text].any(axis=0))
         is_usual = [column.is_in_every_row for column in self.columns]
         return np.asarray(has.any(axis=0) & (2 * has[is_usual].sum(axis=0) >= sum(is_usual)))

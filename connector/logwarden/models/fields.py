@@ -23,7 +23,7 @@ _NEVER = re.compile(
     """,
     re.VERBOSE,
 )
-_TEXT_FIELDS = ("message", "url.original", "process.command_line")
+TEXT_FIELDS = ("message", "url.original", "process.command_line")
 _THIS_CENTURY = range(30 * 365 * DAY, 80 * 365 * DAY)
 _SEPARATORS = re.compile(r"[\s_-]+")
 
@@ -37,14 +37,14 @@ def keyed(event: Event) -> Fields:
 
 
 def has_text(event: Event) -> bool:
-    return any(name in event.fields for name in _TEXT_FIELDS)
+    return any(name in event.fields for name in TEXT_FIELDS)
 
 
 def is_learnable(key: str, values: Sequence[Any]) -> bool:
     """Times, ids and addresses predict the labels of one file and of no other."""
     if _NEVER.fullmatch(key) or redact_field(key, "") == MARK:
         return False
-    if key in _TEXT_FIELDS:
+    if key in TEXT_FIELDS:
         return True
     clock, some = Clock(), [str(value) for value in values[:: len(values) // 50 + 1]]
     return not (

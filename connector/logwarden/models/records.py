@@ -43,13 +43,13 @@ class MatrixScorer:
 
     @property
     def needs(self) -> str:
-        if texts := [column.name for column in self.encoder.columns if column.kind == "text"]:
+        if texts := self.encoder.texts:
             return f"text in {' or '.join(texts)}"
         return f"the columns {listed([column.name for column in self.encoder.columns], 6)}"
 
     def lacks(self, events: Sequence[Event]) -> list[str]:
         """The columns that every record had in training, and that none of these has."""
-        if any(column.kind == "text" for column in self.encoder.columns):
+        if self.encoder.texts:
             return []  # which fields a line has depends on its format
         pairs = zip(self.encoder.columns, self.encoder.table(events), strict=True)
         return [
@@ -111,19 +111,14 @@ class RecordModel(MatrixScorer, EventModel):
     def reasons(self, events: Sequence[Event]) -> list[str]:
         matrix, features = self.matrix(events), self.encoder.features
         is_number = [each.kind == "number" for each in self.encoder.columns for _ in each.features]
-        reasons = []
-        for row, shares in zip(
-            matrix, self.contributions(matrix, _TREES_FOR_A_REASON), strict=True
-        ):
+
+        def reason(row: Matrix, shares: Matrix) -> str:
             values = row.toarray()[0]
             named = [
                 f"{features[place]} is {values[place]:.7g}" if is_number[place] else features[place]
-                for share, place in sorted(
-                    zip(shares.data, shares.indices, strict=True), reverse=True
-                )
-                if share > 0 and (is_number[place] or values[place])
+                for place in shares.indices[np.argsort(-shares.data)][: np.sum(shares.data > 0)]
+                if is_number[place] or values[place]
             ]
-            reasons.append(
-                f"Scored high because {'; '.join(named[:3]) or 'it lacks what is usual'}."
-            )
-        return reasons
+            return f"Scored high because {'; '.join(named[:3]) or 'it lacks what is usual'}."
+
+        return list(map(reason, matrix, self.contributions(matrix, _TREES_FOR_A_REASON)))

@@ -44,10 +44,10 @@ class Comparison:
         """Those that need fitting learn from `known`, or without it from a part of `examples`."""
         self._contenders, self._plan, self._settings = contenders, plan, settings
         self._seed = plan.split.seed
-        if known or not any(each.fit for each in contenders):
-            self._method = (
-                f"fitted on {counted(len(known), 'other example')}" if known else "no split"
-            )
+        if not any(each.fit for each in contenders):
+            self._method, rounds = "no split", [Round([], examples)]
+        elif known:
+            self._method = f"fitted on {counted(len(known), 'other example')}"
             rounds = [Round(known, examples)]
         else:
             self._method, rounds = str(plan.split), plan.split.of(examples)
@@ -74,7 +74,7 @@ class Comparison:
             name = trial.contender.name
             models[name] = self._measured(trial) | breakdown.of(trial.predicted)
             if self._plan.has_studies:
-                progress(f"{name}: robustness", Confusion(), 0)
+                progress(f"{name}: robustness", Confusion(), len(self.tested))
                 models[name] |= self._studied(trial)
         predicted = {trial.contender.name: trial.predicted for trial in self.trials}
         return {

@@ -56,6 +56,11 @@ def evaluate(
     comparison = Comparison(field, material.examples(rows, sessions), known, plan, settings)
     results = comparison.run(progress)
     results["data"] |= {"name": material.name, "unit": "session" if sessions else "event"}
+    results["warnings"] += [
+        f"{contender.name} was trained on {material.name}, so it may have seen these examples."
+        for contender, card in zip(field, cards, strict=False)
+        if material.name in card.data
+    ]
     write_results(out, comparison, results)
     return results
 

@@ -95,7 +95,7 @@ def curves(labels: Labels, scores: Scores) -> dict[str, list[list[float]]]:
     observed, expected = calibration_curve(labels, scores, n_bins=10)
     lines = {
         "roc": metrics.roc_curve(labels, scores)[:2],
-        "precision_recall": (recall, precision),
+        "precision_recall": (recall[:-1], precision[:-1]),  # the last is no threshold's
         "calibration": (expected, observed),
     }
     return {name: _thinned(np.column_stack(line)) for name, line in lines.items()}
