@@ -1,7 +1,9 @@
 """A model that the team trained, as a detector beside the rules and the classifier."""
 
 import logging
+import time
 from collections.abc import Iterator, Sequence
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +11,11 @@ from msgspec import json
 
 from logwarden.detect.classifier.scoring import SUSPICIOUS
 from logwarden.detect.findings import entity_key, finding_of
-from logwarden.models.base import EventModel, Scores, SessionModel
+from logwarden.models.base import EventModel, Item, Scores, SessionModel
 from logwarden.models.card import EVIDENCE, read_card
 from logwarden.models.kinds import load_model
 from logwarden.models.sessions import Sessions
+from logwarden.models.steps import StepModel
 from logwarden.normalize.events import refs_of
 from logwarden.records import Detector, Event, Finding, Severity, stable_id
 from logwarden.settings import Settings
@@ -32,8 +35,12 @@ class TrainedModel:
             severity=Severity.MEDIUM,
             by=f"model:{name}",
         )
+        self.waits_for_sessions = (
+            isinstance(self.model, StepModel) and not self.model.is_of_single_events
+        )
         self._refs = refs_of(source) if source else None
         self._key_of = self.sessions.key_function()
+        self._arrivals = count(time.time_ns())
         self._has_seen = self._has_fitted = False
 
     @property
@@ -42,7 +49,7 @@ class TrainedModel:
         if self._has_fitted or not self._has_seen:
             return None
         needs = self.model.needs
-        if isinstance(self.model, SessionModel):
+        if self.waits_for_sessions:
             needs = f"a session key in {self.sessions.pattern or self.sessions.field}"
         return f"{self.detector.by} fits none of the events. It needs {needs}."
 
@@ -51,10 +58,7 @@ class TrainedModel:
             events = [event for event in events if self._refs.match(event.ref)]
         if not events:
             return []
-        if isinstance(self.model, EventModel):
-            found = list(self._flagged(self.model, events))
-        elif isinstance(self.model, SessionModel):
-            found = list(self._steps(self.model, events))
+        found = list(self._steps(events) if self.waits_for_sessions else self._flagged(events))
         is_first, self._has_seen = not self._has_seen, True
         if is_first and self.misfit:
             log.warning("So far, %s", self.misfit)
@@ -73,30 +77,40 @@ class TrainedModel:
         for place, score in enumerate(self._rescaled(self.model.score_sessions(steps))):
             if score >= SUSPICIOUS:
                 position, reason = self.model.reason(steps[place])
-                yield score, owned[place][position][0], reason
+                yield float(score), owned[place][position][0], reason
             else:
                 yield None
 
-    def _flagged(self, model: EventModel, events: list[Event]) -> Iterator[Finding]:
-        scores = self._rescaled(model.score_events(events))
+    def _flagged(self, events: list[Event]) -> Iterator[Finding]:
+        scores = self._rescaled(self.model.scores([Item("", [event], False) for event in events]))
         self._has_fitted |= not np.isnan(scores).all()
         places = np.flatnonzero(scores >= SUSPICIOUS)
         flagged = [events[place] for place in places]
-        reasons = model.reasons(flagged) if flagged else []
+        reasons = self._reasons(flagged) if flagged else []
         for event, score, reason in zip(flagged, scores[places], reasons, strict=True):
             finding = finding_of(event, self.detector.id)
             finding.fired_at, finding.score, finding.reason = event.time, score, redact(reason)
             yield finding
 
-    def _steps(self, model: SessionModel, events: list[Event]) -> Iterator[Finding]:
+    def _reasons(self, events: list[Event]) -> list[str]:
+        if isinstance(self.model, EventModel):
+            return self.model.reasons(events)
+        assert isinstance(self.model, SessionModel)
+        return [self.model.reason(self.model.steps(event))[1] for event in events]
+
+    def _steps(self, events: list[Event]) -> Iterator[Finding]:
         """They wait among the findings, which is what carries a session across a restart."""
+        assert isinstance(self.model, SessionModel)
         for event in events:
             if key := self._key_of(event):
                 self._has_fitted = True
                 # A session's key can be its secret.
                 entity = entity_key([("session", stable_id(key))])
                 finding = finding_of(event, self.detector.id, entity)
-                finding.value = json.encode(model.steps(event)).decode()
+                finding.value = json.encode(self.model.steps(event)).decode()
+                # Many logs give whole seconds, and a document's id says nothing of its order.
+                # Only correlations need a weight, and reading an event again keeps the first.
+                finding.weight = next(self._arrivals)
                 yield finding
 
     def _rescaled(self, scores: Scores) -> Scores:

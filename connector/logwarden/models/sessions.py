@@ -8,6 +8,9 @@ from msgspec import Struct
 from logwarden.errors import UsageError
 from logwarden.records import HOUR, SECOND, Event
 
+MAX_EVENTS = 10_000
+"""A longer session is judged by its latest events."""
+
 
 class Sessions(Struct, frozen=True):
     field: str = "session"

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from logwarden.detect.trained import TrainedModel
+from logwarden.models.sessions import MAX_EVENTS
 from logwarden.normalize.clock import END_OF_TIME
 from logwarden.records import SECOND, Finding
 from logwarden.state.findings import FindingStore, Span
 
-MAX_EVENTS = 10_000
 _AT_A_TIME = 200
 
 
@@ -15,6 +15,9 @@ def judge_quiet_sessions(
     trained: TrainedModel, read_until: int, store: FindingStore
 ) -> Iterator[Span]:
     """Yields the sessions whose alerts may have changed."""
+    if not trained.waits_for_sessions:
+        yield from store.take_touched(trained.detector.id)
+        return
     quiet_since = read_until - trained.sessions.idle_seconds * SECOND
     while changed := store.take_quiet(trained.detector.id, quiet_since, _AT_A_TIME):
         spans = (span._replace(first=0, last=END_OF_TIME) for span in changed)
@@ -32,6 +35,6 @@ def judge_quiet_sessions(
 
 
 def _in_order(store: FindingStore, span: Span) -> list[Finding]:
-    """Within one millisecond, by line number."""
+    """Within one millisecond, as they were read."""
     events = store.latest(span, MAX_EVENTS)
-    return sorted(events, key=lambda each: (each.time, len(each.ref), each.ref))
+    return sorted(events, key=lambda each: (each.time, each.weight))

@@ -1,0 +1,94 @@
+"""`--model lstm-transformer`: an LSTM, a Transformer encoder, and attention over the steps."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Self
+
+import torch
+from msgspec import json
+from torch import Tensor, nn
+
+from logwarden.models.base import Item, Options
+from logwarden.models.examples import Steps, examples_of, require_sessions
+from logwarden.models.neural.attending import AttendingModel, Judgement, padded, softmax_among
+from logwarden.models.neural.loop import Batch, load_weights, save_weights
+from logwarden.models.steps import Templates, quoted
+from logwarden.records import MAX_TEMPLATES, Event
+
+WINDOW = 50
+"""The steps that are read together. Only the last attention spans a whole session."""
+
+_WIDTH = 128
+_PADDING, _RARE = 0, 1
+_FILE = "steps.json"
+
+
+class Hybrid(nn.Module):
+    def __init__(self, steps: int) -> None:
+        super().__init__()
+        self.embedding = nn.Embedding(steps + 2, _WIDTH, _PADDING)
+        self.lstm = nn.LSTM(_WIDTH, _WIDTH, num_layers=2, dropout=0.3, batch_first=True)
+        self.encoder = nn.TransformerEncoderLayer(_WIDTH, 4, _WIDTH, dropout=0, batch_first=True)
+        self.attention = nn.Linear(_WIDTH, 1)
+        self.head = nn.Sequential(nn.Linear(_WIDTH + 1, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, 1))
+
+    def forward(self, steps: Tensor) -> Judgement:
+        sessions, length = steps.shape
+        width = min(length, WINDOW)
+        windows = nn.functional.pad(steps, (0, -length % width)).view(-1, width)
+        used = windows[:, 0] != _PADDING
+        embedded = self.embedding(windows[used])
+        states = embedded.new_zeros(*windows.shape, _WIDTH)
+        states[used] = self.encoder(
+            embedded + self.lstm(embedded)[0], src_key_padding_mask=windows[used] == _PADDING
+        )
+        states, present = states.view(sessions, -1, _WIDTH)[:, :length], steps != _PADDING
+        attention = softmax_among(self.attention(states).squeeze(-1), present)
+        attended = (attention[..., None] * states).sum(1)
+        # Attention gives only shares. With the length beside them, the head can count.
+        summary = torch.cat([attended, present.sum(1, keepdim=True).log()], 1)
+        return Judgement(self.head(summary).squeeze(-1), attention)
+
+
+class HybridModel(AttendingModel):
+    max_steps = 10_000
+
+    def __init__(self, templates: Templates, known: list[str]) -> None:
+        self._templates = templates
+        self._numbers = {step: number for number, step in enumerate(known, _RARE + 1)}
+
+    @classmethod
+    def fit(cls, items: Sequence[Item], options: Options) -> Self:
+        templates = Templates.mine(items)
+        examples = examples_of(items, templates.steps)
+        require_sessions(examples)
+        # The rarest steps share one embedding, which is then ready for those never seen.
+        sessions_with = Counter(step for each in examples for step in dict.fromkeys(each.steps))
+        known = [step for step, count in sessions_with.most_common(MAX_TEMPLATES) if count > 2]
+        model = cls(templates, known)
+        model.learn(examples, lambda: Hybrid(len(known)), options)
+        return model
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        known = json.decode((folder / _FILE).read_bytes(), type=list[str])
+        model = cls(Templates.load(folder), known)
+        model.network = load_weights(Hybrid(len(known)), folder)
+        return model
+
+    def save(self, folder: Path) -> None:
+        self._templates.save(folder)
+        (folder / _FILE).write_bytes(json.encode(list(self._numbers)))
+        save_weights(self.network, folder)
+
+    def steps(self, event: Event) -> list[str]:
+        return self._templates.steps(event)
+
+    def inputs(self, sessions: Sequence[Steps]) -> Batch:
+        return [padded([[self._numbers.get(step, _RARE) for step in steps] for steps in sessions])]
+
+    def reason(self, steps: list[str]) -> tuple[int, str]:
+        attended = self.attended(steps)
+        named = (f"step {at + 1}, {quoted(steps[at])} ({share:.0%})" for at, share in attended)
+        return attended[0][0], f"Of {len(steps):,} steps, attention fell on {'; '.join(named)}."
