@@ -18,8 +18,9 @@ from logwarden.models.examples import Example, Steps
 from logwarden.models.steps import quoted
 from logwarden.text.display import counted
 
-FALSE_ALARMS = (0.0005, 0.0001, 0.0001, 0.0005)
-"""The share of normal sessions that may be flagged for their steps, pairs, length and counts."""
+FALSE_ALARMS = (0.01, 0.0001, 0.0001, 0.0005)
+"""The share of normal sessions that may be flagged for their steps, pairs, length and counts.
+The first is larger, so that a few stray lines in training do not excuse every new one."""
 MAX_SESSIONS = 5000
 """How many count vectors are kept, and how many sessions the limits are taken from."""
 

@@ -37,18 +37,23 @@ class Hybrid(nn.Module):
         sessions, length = steps.shape
         width = min(length, WINDOW)
         windows = nn.functional.pad(steps, (0, -length % width)).view(-1, width)
-        used = windows[:, 0] != _PADDING
+        is_padding = windows == _PADDING
+        used = ~is_padding[:, 0]
         embedded = self.embedding(windows[used])
-        states = embedded.new_zeros(*windows.shape, _WIDTH)
-        states[used] = self.encoder(
-            embedded + self.lstm(embedded)[0], src_key_padding_mask=windows[used] == _PADDING
-        )
-        states, present = states.view(sessions, -1, _WIDTH)[:, :length], steps != _PADDING
+        read = embedded + self.lstm(embedded)[0]
+        states = read.new_zeros(*windows.shape, _WIDTH)
+        states[used] = self.encoder(read, src_key_padding_mask=is_padding[used])
+        states, present = states.view(sessions, -1, _WIDTH), ~is_padding.view(sessions, -1)
         attention = softmax_among(self.attention(states).squeeze(-1), present)
-        attended = (attention[..., None] * states).sum(1)
         # Attention gives only shares. With the length beside them, the head can count.
-        summary = torch.cat([attended, present.sum(1, keepdim=True).log()], 1)
-        return Judgement(self.head(summary).squeeze(-1), attention)
+        attended, size = (attention[..., None] * states).sum(1), present.sum(1, keepdim=True)
+        logits = self.head(torch.cat([attended, size.log()], 1)).squeeze(-1)
+        if not self.training:
+            # An attended step may only repeat what it heard from another, which is the one to show.
+            _, heard = self.encoder.self_attn(read, read, read, key_padding_mask=is_padding[used])
+            shares = attention.view(-1, 1, width)
+            shares[used] = (shares[used] + shares[used] @ heard) / 2
+        return Judgement(logits, attention[:, :length])
 
 
 class HybridModel(AttendingModel):

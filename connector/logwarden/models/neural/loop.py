@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import fmean
 from typing import TypeVar
 
 import torch
@@ -19,6 +20,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 Batch = Sequence[Tensor]
 Network = TypeVar("Network", bound=nn.Module)
 
+_TOLERANCE = 1e-3
 _FILE = "weights.safetensors"
 
 
@@ -57,10 +59,10 @@ def train(
         if not kept_back:
             continue
         with torch.no_grad():
-            total = sum(loss(network, on_device(batch)).item() for batch in kept_back)
-        log.debug("Epoch %d: loss %.4f on the kept-back data.", epoch, total / len(kept_back))
-        if total < best_loss:
-            best_loss, best_epoch, best_weights = total, epoch, deepcopy(network.state_dict())
+            mean = fmean(loss(network, on_device(batch)).item() for batch in kept_back)
+        log.debug("Epoch %d: loss %.4f on the kept-back data.", epoch, mean)
+        if mean < best_loss - _TOLERANCE:
+            best_loss, best_epoch, best_weights = mean, epoch, deepcopy(network.state_dict())
         elif epoch - best_epoch >= schedule.patience:
             break
     if best_weights:
