@@ -39,7 +39,6 @@ _PARAMETERS = {
     "min_data_in_bin": 1,
     "max_bin": 63,
     "lambda_l2": 1,
-    "feature_fraction": 0.3,
     "force_col_wise": True,
     "deterministic": True,
     "verbose": -1,
@@ -112,7 +111,9 @@ class _Trees:
         trees = cls(Normality.fit([each for each in examples if not each.label]), list(grams))
         sessions, labels, weights = zip(*augmented(examples, random), strict=True)
         data = lightgbm.Dataset(trees._features(sessions), np.array(labels), weight=list(weights))
-        trees.booster = lightgbm.train(_PARAMETERS, data, _ROUNDS)
+        # Trees that each see few features rely less on the habits of the sessions at hand.
+        sampling = {"feature_fraction": min(0.3, 150 / len(grams))}
+        trees.booster = lightgbm.train(_PARAMETERS | sampling, data, _ROUNDS)
         return trees
 
     @classmethod

@@ -30,6 +30,8 @@ _FILE = "templates.json"
 
 
 class StepModel(SessionModel):
+    needs_sessions = True
+    """Whether it refuses to learn from events that have none."""
     is_of_single_events = False
     """Whether it was trained without sessions, and so judges each event by itself."""
 

@@ -13,7 +13,14 @@ from torch.nn.utils.rnn import pad_sequence
 
 from logwarden.errors import UsageError
 from logwarden.models.base import Options, Scores
-from logwarden.models.examples import Example, Steps, best_threshold, folds, with_noise
+from logwarden.models.examples import (
+    Example,
+    Steps,
+    best_threshold,
+    folds,
+    require_sessions,
+    with_noise,
+)
 from logwarden.models.neural.loop import Batch, Schedule, on_device, train
 from logwarden.models.steps import StepModel
 
@@ -48,6 +55,8 @@ class AttendingModel(StepModel):
         """One example in seven is kept back, to choose when to stop and the threshold."""
         if options.normal_only:
             raise UsageError("Only --model sequence learns sessions with --normal-only.")
+        if self.needs_sessions:
+            require_sessions(examples)
         random = Random(options.seed)
         training, kept_back = next(iter(folds(examples, _FOLDS, random)))
         length = np.mean([min(len(each.steps), self.max_steps) for each in training])

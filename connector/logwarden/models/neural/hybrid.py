@@ -10,7 +10,7 @@ from msgspec import json
 from torch import Tensor, nn
 
 from logwarden.models.base import Item, Options
-from logwarden.models.examples import Steps, examples_of, require_sessions
+from logwarden.models.examples import Steps, examples_of
 from logwarden.models.neural.attending import AttendingModel, Judgement, padded, softmax_among
 from logwarden.models.neural.loop import Batch, load_weights, save_weights
 from logwarden.models.steps import Templates, quoted
@@ -67,7 +67,6 @@ class HybridModel(AttendingModel):
     def fit(cls, items: Sequence[Item], options: Options) -> Self:
         templates = Templates.mine(items)
         examples = examples_of(items, templates.steps)
-        require_sessions(examples)
         # The rarest steps share one embedding, which is then ready for those never seen.
         sessions_with = Counter(step for each in examples for step in dict.fromkeys(each.steps))
         known = [step for step, count in sessions_with.most_common(MAX_TEMPLATES) if count > 2]

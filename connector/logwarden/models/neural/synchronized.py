@@ -89,6 +89,7 @@ class _Layout(Struct):
 
 
 class SynchronizedModel(AttendingModel):
+    needs_sessions = False
     max_steps = 512
     is_plain = False
     """For the ablation: every step attends to every other, without S."""
