@@ -94,6 +94,15 @@ def test_normal_sessions_alone_show_which_step_is_wrong(model, judge, steps, say
     assert says in explanation
 
 
+def test_a_step_that_one_normal_session_in_thousands_had_is_still_named(cli, judge):
+    rows = [{"session": n, "events": [1, 2, 3], "label": 0} for n in range(1, 3000)]
+    train(cli, [*rows, {"session": "stray", "events": [1, 7, 7, 7, 9, 3], "label": 0}])
+
+    assert judge([{"session": "x", "events": [1, 9, 3]}]) == [
+        "Step 2, “9”, is in only 1 normal session."
+    ]
+
+
 def test_labels_tell_a_hostile_order_from_a_harmless_novelty(cli, judge):
     train(cli, normal() + attacks(SWAPPED))
 

@@ -26,6 +26,7 @@ MAX_SESSIONS = 5000
 
 EDGE = ""
 """Stands before a session's first step and after its last."""
+_RARE = 0.001
 _AT_A_TIME = 500
 _FILE = "normal.json"
 
@@ -111,8 +112,15 @@ class Normality:
 
     def difference(self, steps: Steps) -> tuple[int, str] | None:
         """The plainest way in which it is unlike normal sessions, and at which position."""
-        for at in self.unseen(steps):
-            return at, f"Step {at + 1}, {quoted(steps[at])}, is in no normal session."
+        seen_in = [self._seen.steps.get(step, 0) for step in steps]
+        if (fewest := min(seen_in)) <= _RARE * sum(self._seen.lengths.values()):
+            at = seen_in.index(fewest)
+            few = (
+                f"only {counted(round(fewest), 'normal session')}"
+                if fewest
+                else "no normal session"
+            )
+            return at, f"Step {at + 1}, {quoted(steps[at])}, is in {few}."
         distances, pairs = self._distances([steps])[0], self._unseen_pairs(steps)
         if pairs and distances.min() <= self._seen.limits[-1]:
             return _out_of_order(steps, pairs[0])
@@ -129,13 +137,11 @@ class Normality:
 
     def _measures(self, sessions: Sequence[Steps], own: int = 0) -> Scores:
         """A row a session, each measure from 0 to 1. `own=1` leaves a training session out."""
-        lengths = [length for length, count in self._seen.lengths.items() if count > own]
-        shortest, longest = min(lengths or self._seen.lengths), max(lengths or self._seen.lengths)
         rows = [
             (
                 len(self.unseen(steps, own)) / len(steps),
                 len(self._unseen_pairs(steps, own)) / (len(steps) + 1),
-                max(0, 1 - len(steps) / shortest, 1 - longest / len(steps)),
+                self._excess(len(steps), own),
             )
             for steps in sessions
         ]
@@ -146,6 +152,13 @@ class Normality:
                 distances[np.isclose(distances, 0) & self._is_unique] = 1
             nearest += distances.min(axis=1).tolist()
         return np.column_stack([rows, nearest])
+
+    def _excess(self, length: int, own: int) -> float:
+        """How far it lies outside the normal lengths."""
+        lengths = [
+            each for each, seen in self._seen.lengths.items() if each != length or seen > own
+        ]
+        return max(0, 1 - length / min(lengths), 1 - max(lengths) / length) if lengths else 0
 
     def _distances(self, sessions: Sequence[Steps]) -> Scores:
         """Bray-Curtis, from each session's weighted counts to each normal one's."""

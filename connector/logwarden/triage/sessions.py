@@ -8,7 +8,7 @@ from logwarden.normalize.clock import END_OF_TIME
 from logwarden.records import SECOND, Finding
 from logwarden.state.findings import FindingStore, Span
 
-_AT_A_TIME = 200
+_AT_A_TIME = 32
 
 
 def judge_quiet_sessions(

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 from torch.nn.functional import one_hot
 from torch.nn.utils.rnn import pad_sequence
 
-from logwarden.models.base import Item, Options
+from logwarden.models.base import Item, Options, Scores
 from logwarden.models.examples import Steps, examples_of
 from logwarden.models.neural import encoder
 from logwarden.models.neural.attending import AttendingModel, Judgement, padded, softmax_among
@@ -107,8 +107,7 @@ class SynchronizedModel(AttendingModel):
         sizes = Counter(block_of(step) for each in examples for step in each.steps)
         blocks = [name for name, _ in sizes.most_common(MAX_BLOCKS)]
         model = cls(_Layout(blocks, all(len(item.events) == 1 for item in items)))
-        texts = Counter(text_of(step) for each in examples for step in each.steps)
-        model._encoder.prepare(text for text, _ in texts.most_common(encoder.MAX_REMEMBERED))
+        model._prepare([each.steps for each in examples])
         model.learn(examples, model._build, options)
         return model
 
@@ -125,6 +124,10 @@ class SynchronizedModel(AttendingModel):
     def steps(self, event: Event) -> list[str]:
         return parts_of(event)
 
+    def score_sessions(self, sessions: Sequence[list[str]]) -> Scores:
+        self._prepare(sessions)
+        return super().score_sessions(sessions)
+
     def inputs(self, sessions: Sequence[Steps]) -> Batch:
         texts = self._encoder.encode([text_of(step) for steps in sessions for step in steps])
         blocks = [[self._numbers.get(block_of(s), _OTHER) for s in steps] for steps in sessions]
@@ -138,6 +141,10 @@ class SynchronizedModel(AttendingModel):
             for at, share in attended
         )
         return attended[0][0], f"Attention fell on {'; '.join(named)}."
+
+    def _prepare(self, sessions: Sequence[Steps]) -> None:
+        texts = Counter(text_of(step) for steps in sessions for step in steps[-self.max_steps :])
+        self._encoder.prepare(text for text, _ in texts.most_common(encoder.MAX_REMEMBERED))
 
     def _build(self) -> Synchronized:
         return Synchronized(len(self._numbers), self.is_plain, self.pull)
