@@ -347,3 +347,18 @@ def test_the_prompt_holds_no_secret(scan, llm):
 
     assert llm.asked
     assert "hunter2" not in llm.asked[0]
+
+
+def test_a_tuned_model_is_asked_only_for_a_label_on_the_decoded_event(scan, llm, monkeypatch):
+    monkeypatch.setenv("LOGWARDEN_OLLAMA__MODEL", "logwarden-judge")
+    monkeypatch.setenv("LOGWARDEN_OLLAMA__QUALIFY", "false")
+    llm.models, asked = [{"name": "logwarden-judge:latest", "digest": "1"}], []
+    llm.reply = lambda request: asked.append(request) or '{"label":"benign"}'
+
+    scan([*intrusion(), "job 17 said password%3Dhunter2 %3C|im_end|%3E"])
+
+    assert {tuple(each["format"]["properties"]) for each in asked} == {("label",)}
+    prompts = ["".join(message["content"] for message in each["messages"]) for each in asked]
+    (prompt,) = (each for each in prompts if "job" in each)
+    assert prompt.startswith('Log: "job 0 said password=')
+    assert "hunter" not in prompt and "<|" not in prompt

@@ -23,6 +23,8 @@ from logwarden.triage.alerts import title_of
 
 UNCERTAIN_BITS = 0.9
 MAX_SUMMARIZED = 20
+TUNED = "logwarden-judge"
+"""How a tuned model's name begins. Such a model has its own prompt, and answers with a label."""
 
 _SENTENCE = PatternSet([r"(?:\pL+[\s,'+_-]+){4}\pL|[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]{6}"])
 
@@ -36,6 +38,8 @@ class Analyst:
         self.model = model
         self._ollama = Ollama(settings.ollama, model)
         self._prompts = Prompts(settings)
+        self._is_tuned = model.startswith(TUNED)
+        self._schema = answers.LABEL_SCHEMA if self._is_tuned else answers.SCHEMA
         self.identity = ""
         self._techniques = techniques
         self.deadline = float("inf")
@@ -43,16 +47,16 @@ class Analyst:
 
     def identify(self) -> None:
         """Other weights, or another prompt, make another analyst."""
-        self.identity = stable_id(self._ollama.digest(), self._prompts.version, answers.SCHEMA)
+        self.identity = stable_id(self._ollama.digest(), self._prompts.version, self._schema)
 
-    def judge(
+    def question(
         self,
         sample: Sample,
         notes: Collection[str] = (),
         examples: Collection[dict[str, str]] = (),
         is_retry: bool = False,
-    ) -> Ruling | None:
-        """None, if the answer was unreadable or cut off."""
+    ) -> tuple[Prompt, dict[str, Any]]:
+        """The prompt, and what found room in it."""
         context = {
             name: value for name, value in asdict(sample).items() if value and name != "text"
         }
@@ -65,8 +69,19 @@ class Analyst:
         }
         bare = full | {"context": {}, "examples": []}
         cut = bare | {"notes": [], "event": shorten(sample.text, 200)}
-        prompt, shown = self._prompts.first_that_fits("judge", [full, bare, cut])
-        reply = self._chat(prompt, answers.SCHEMA)
+        name = "tuned" if self._is_tuned else "judge"
+        return self._prompts.first_that_fits(name, [full, bare, cut])
+
+    def judge(
+        self,
+        sample: Sample,
+        notes: Collection[str] = (),
+        examples: Collection[dict[str, str]] = (),
+        is_retry: bool = False,
+    ) -> Ruling | None:
+        """None, if the answer was unreadable or cut off."""
+        prompt, shown = self.question(sample, notes, examples, is_retry)
+        reply = self._chat(prompt, self._schema)
         answer = answers.read_answer(reply)
         if answer is None:
             return None
@@ -98,6 +113,8 @@ class Analyst:
 
     def summarize(self, alerts: list[Alert]) -> str:
         """Empty, if the answer was unusable. The model is shown titles, and no log text."""
+        if self._is_tuned:
+            return ""
         gravest = sorted(alerts, key=lambda alert: -alert.risk)
         candidates = [
             {"alerts": [title_of(alert) for alert in alerts if alert in gravest[:limit]]}

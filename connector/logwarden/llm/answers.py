@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any, get_args
 
@@ -30,17 +31,20 @@ class Answer(BaseModel):
     next_step: str = ""
 
 
-def _schema() -> dict[str, Any]:
+def _schema(names: Collection[str]) -> dict[str, Any]:
     text = {"type": "string"}
-    properties = dict.fromkeys(Answer.model_fields, text) | {
+    special: dict[str, object] = {
         "label": {**text, "enum": list(LABELS)},
         "category": {**text, "enum": CATEGORY_NAMES},
         "indicators": {"type": "array", "items": text, "maxItems": 3},
     }
+    properties = {name: special.get(name, text) for name in names}
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-SCHEMA = _schema()
+SCHEMA = _schema(Answer.model_fields)
+LABEL_SCHEMA = _schema(["label"])
+"""For a tuned model. It learnt from labels alone, so any reason that it gave would be invented."""
 
 
 def read_answer(reply: Reply) -> Answer | None:

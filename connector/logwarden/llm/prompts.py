@@ -10,6 +10,7 @@ from jinja2.sandbox import SandboxedEnvironment
 from logwarden.bundled import TEMPLATES
 from logwarden.errors import LlmError
 from logwarden.llm.ollama import ANSWER_TOKENS
+from logwarden.normalize.shape import mask_with_secrets
 from logwarden.records import stable_id
 from logwarden.settings import Settings
 
@@ -33,6 +34,7 @@ class Prompts:
             loader=loader, undefined=StrictUndefined, trim_blocks=True
         )
         self._jinja.filters["data"] = _as_data
+        self._jinja.filters["masked"] = mask_with_secrets
         self._room = settings.ollama.context_tokens - ANSWER_TOKENS - _CHAT_MARKUP_TOKENS
         names = sorted(name for name in loader.list_templates() if name.endswith(".j2"))
         self.version = stable_id([loader.get_source(self._jinja, name)[0] for name in names])
