@@ -1,0 +1,137 @@
+"""A tuned LLM through real Ollama, beside LightGBM: python -m benchmarks.tuning DATA_DIR"""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import click
+import numpy as np
+from sklearn.metrics import brier_score_loss, confusion_matrix, f1_score
+
+from benchmarks.speed import LOGWARDEN
+from benchmarks.workloads import rows
+from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
+from logwarden.detect.findings import excerpt
+from logwarden.learn.labelled import read_labelled
+from logwarden.learn.shipped import _NOT_IN_THE_CONTENT, SOURCES
+from logwarden.learn.tuning import tune
+from logwarden.llm.analyst import TUNED, UNCERTAIN_BITS, Analyst
+from logwarden.llm.answers import entropy
+from logwarden.llm.qualification import qualify
+from logwarden.llm.samples import Sample
+from logwarden.settings import Settings
+from logwarden.state.answers import Answers
+from tests import services
+
+# Each with the most events that it gives to a sample. The last three are left out of training.
+SETS = {
+    ("web_params.test", "cmd_linux.test"): 2000,
+    ("win_process.test",): 300,
+    ("web_browsing",): 300,
+    ("system_loghub",): 300,
+}
+
+
+def train(data, out):
+    paths = [data / f"events/{name}.train.ndjson.gz" for name in SOURCES]
+    items = read_labelled(paths, Settings())
+    items = [item for item in items if item.category not in _NOT_IN_THE_CONTENT]
+    wall, cpu = time.perf_counter(), time.process_time()
+    card = tune(items, out, Settings(), name=Settings().ollama.model)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    print(f"Tuned in {wall / 60:.1f} min, {cpu / 60:.1f} min of CPU time. {card.metrics}\n")
+
+
+def quality(labels, flagged):
+    (right, wrong), (missed, found) = confusion_matrix(labels, flagged, labels=[False, True])
+    f1 = f"{f1_score(labels, flagged):.3f}" if any(labels) else ""
+    return f"{f1} | {found} of {found + missed} | {wrong} of {right + wrong}"
+
+
+def alone(path, analyst):
+    """Every event is put to each model, with no cache and no rules."""
+    items = read_labelled([path], Settings())
+    labels, events = np.array([item.label for item in items]), [item.events[0] for item in items]
+
+    def timed(judge):
+        for event in events:
+            began = time.perf_counter()
+            yield judge(event), time.perf_counter() - began
+
+    def row(name, scores, flagged, seconds):
+        unsure = np.array([entropy({"yes": p, "no": 1 - p}) > UNCERTAIN_BITS for p in scores])
+        wrong, brier = flagged != labels, brier_score_loss(labels, scores, pos_label=True)
+        return (
+            f"{name} | {quality(labels, flagged)} | {brier:.4f} "
+            f"| {unsure.sum()}, with {(unsure & wrong).sum()} of {wrong.sum()} errors "
+            f"| {statistics.mean(seconds):.2g}"
+        )
+
+    found, seconds = zip(*timed(Classifier().assess), strict=True)
+    scores = np.array([each.score for each in found])
+    yield row("LightGBM", scores, scores >= SUSPICIOUS, seconds)
+    rulings, seconds = zip(*timed(lambda event: analyst.judge(Sample(excerpt(event)))), strict=True)
+    scores = [each.probability if each.raises else 1 - each.probability for each in rulings]
+    yield row("Tuned LLM", scores, np.array([each.raises for each in rulings]), seconds)
+
+
+def scanned(path, labels, *options):
+    command = [*LOGWARDEN, "scan", path, "--out", path.parent, "--verdicts", *options]
+    subprocess.run(command, check=True, capture_output=True)
+    verdicts = map(json.loads, (path.parent / "verdicts.ndjson").read_bytes().splitlines())
+    summary = json.loads((path.parent / "summary.json").read_bytes())
+    assert options or (summary["llm_calls"] and not summary["llm_unjudged"]), summary
+    figures = quality(labels, [verdict["label"] != "benign" for verdict in verdicts])
+    return f"{figures} | | | {summary['llm_calls']} calls"
+
+
+def measure(data, work, most):
+    settings = Settings()
+    analyst = Analyst(settings.ollama.model, settings, techniques=())
+    analyst.identify()
+    result = qualify(analyst, Answers(settings.state_dir), thorough=True)
+    print(f"It {result}.", "" if result.has_passed else "The scans set ollama.qualify to false.")
+    os.environ["LOGWARDEN_OLLAMA__QUALIFY"] = str(result.has_passed)
+
+    print("\n| Data | Judge | F1 | Attacks found | False alarms | Brier | Uncertain | Seconds |")
+    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    for names, size in SETS.items():
+        pool = [row for name in names for row in rows(data, name)]
+        places = random.Random(0).sample(range(len(pool)), min(len(pool), most or size))
+        sample = [pool[place] for place in sorted(places)]
+        path = work / "sample.ndjson"
+        path.write_text("\n".join(map(json.dumps, sample)))
+        labels = [bool(row["label"]) for row in sample]
+        for line in (
+            *alone(path, analyst),
+            f"`scan --no-llm` | {scanned(path, labels, '--no-llm')}",
+            f"`scan` | {scanned(path, labels)}",
+        ):
+            print(f"| {', '.join(names)} | {line} |", flush=True)
+    print(f"\nLoad average: {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
+
+
+@click.command()
+@click.argument("data", type=click.Path(exists=True, path_type=Path))
+@click.option("--model", help="One that an earlier run imported, to skip the training.")
+@click.option("--most", type=int, help="Events to sample from each set.")
+def main(data, model, most):
+    with services.ollama() as server, tempfile.TemporaryDirectory() as folder:
+        os.environ |= {
+            "LOGWARDEN_STATE_DIR": f"{folder}/state",
+            "LOGWARDEN_OLLAMA__URL": server.url,
+            "LOGWARDEN_OLLAMA__MODEL": model or TUNED,
+            "LOGWARDEN_OLLAMA__BUDGET_SECONDS": "3600",
+        }
+        if not model:
+            train(data, Path(folder, "model"))
+        measure(data, Path(folder), most)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+"""Fine-tunes a small chat model on labelled events, and imports it into Ollama as a judge."""
+
+import logging
+import random
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec import json
+from msgspec.structs import replace
+from sklearn.metrics import precision_recall_fscore_support
+
+from logwarden.errors import InputError, UsageError, needing_extra
+from logwarden.learn.tuning.general import general_lessons
+from logwarden.learn.tuning.lessons import Lesson, labelled_lessons, mixed
+from logwarden.llm.analyst import TUNED, Analyst
+from logwarden.llm.ollama import Ollama
+from logwarden.llm.samples import Sample
+from logwarden.models.base import Item
+from logwarden.models.card import Card, write_card
+from logwarden.settings import Settings
+
+with needing_extra("neural", "Tuning an LLM"):
+    from logwarden.learn.tuning.checkpoint import Checkpoint, import_into
+    from logwarden.learn.tuning.training import Exchange, teach
+
+log = logging.getLogger(__name__)
+
+BASE = "HuggingFaceTB/SmolLM2-135M-Instruct"
+MAX_KEPT_BACK = 200
+
+_NAME = re.compile(rf"{TUNED}[\w.-]{{0,60}}(:\w[\w.-]{{0,60}})?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    tokens: int = 700_000
+    """How much is read at most, which bounds the time however many events there are."""
+    learning_rate: float = 2e-4
+    seed: int = 0
+
+
+_DEFAULT = Recipe()
+
+
+def tune(
+    items: Sequence[Item],
+    out: Path,
+    settings: Settings,
+    *,
+    base: str = BASE,
+    name: str = TUNED,
+    recipe: Recipe = _DEFAULT,
+) -> Card:
+    """Saves the model in `out` and imports it as `name`. The card's metrics come from Ollama."""
+    if not _NAME.fullmatch(name):
+        raise UsageError(f"A tuned model's name must be {TUNED}, or such as {TUNED}-web:2.")
+    lessons, rng = labelled_lessons(items), random.Random(recipe.seed)
+    if len({lesson.is_attack for lesson in lessons}) < 2:
+        raise InputError("Tuning needs both attacks and ordinary events.")
+    ollama, analyst = Ollama(settings.ollama, name), Analyst(name, settings, techniques=())
+    ollama.models()  # to fail now, and not after the training
+    out.mkdir(parents=True, exist_ok=True)
+    checkpoint = Checkpoint(base)
+
+    rng.shuffle(lessons)
+    kept = min(MAX_KEPT_BACK, len(lessons) // 10)
+    mix = mixed([lessons[kept:], general_lessons(recipe.seed)], rng)
+    exchanges = list(_exchanges(mix, analyst, checkpoint, recipe.tokens))
+    log.info("Tuning %s on %s examples.", base, f"{len(exchanges):,}")
+    teach(checkpoint.network, exchanges, recipe.learning_rate, recipe.seed)
+
+    checkpoint.save(out)
+    data = {
+        "base": base,
+        "labelled": f"{len(items):,} events",
+        "generated": "written by a language model for this project",
+    }
+    card = Card(kind="llm", licence="that of the base model and of the labelled events", data=data)
+    write_card(card, out)
+    import_into(ollama, out)
+    write_card(card := replace(card, metrics=_metrics(analyst, lessons[:kept])), out)
+    return card
+
+
+def _exchanges(
+    lessons: Iterable[Lesson], analyst: Analyst, checkpoint: Checkpoint, tokens: int
+) -> Iterator[Exchange]:
+    encode = checkpoint.tokenizer.encode
+    for lesson in lessons:
+        prompt, _ = analyst.question(Sample(lesson.text))
+        answer = json.encode({"label": "malicious" if lesson.is_attack else "benign"}).decode()
+        exchange = Exchange(
+            encode("".join(prompt)).ids,
+            [*encode(answer, add_special_tokens=False).ids, checkpoint.end_token],
+        )
+        if (tokens := tokens - sum(map(len, exchange))) < 0:
+            return
+        yield exchange
+
+
+def _metrics(analyst: Analyst, lessons: Sequence[Lesson]) -> dict[str, float]:
+    """Empty if no attack was kept back."""
+    labels = [lesson.is_attack for lesson in lessons]
+    if not any(labels):
+        return {}
+    rulings = (analyst.judge(Sample(lesson.text)) for lesson in lessons)
+    raised = [bool(ruling and ruling.raises) for ruling in rulings]
+    figures = precision_recall_fscore_support(labels, raised, average="binary", zero_division=0)
+    names = ("precision", "recall", "f1")
+    return {name: round(float(figure), 4) for name, figure in zip(names, figures, strict=False)}
