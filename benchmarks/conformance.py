@@ -9,8 +9,8 @@ import tempfile
 from pathlib import Path
 
 from logwarden.detect.sigma.engine import SigmaEngine
-from logwarden.detect.sigma.loading import load_rules
 from logwarden.detect.sigma.files import rule_files
+from logwarden.detect.sigma.loading import load_rules
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.flatten import flatten

@@ -6,8 +6,8 @@ import pytest
 import yaml
 
 from logwarden import bundled
-from logwarden.detect.sigma.loading import load_rules
 from logwarden.detect.sigma.files import rule_files
+from logwarden.detect.sigma.loading import load_rules
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
 from logwarden.state.database import Database

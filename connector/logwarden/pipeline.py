@@ -11,7 +11,7 @@ from logwarden.detect.surroundings import Surroundings
 from logwarden.errors import UsageError
 from logwarden.llm.docket import Docket
 from logwarden.llm.judge import Judge
-from logwarden.normalize.clock import END_OF_TIME, Clock
+from logwarden.normalize.clock import END_OF_TIME
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.templates import TemplateMiner
 from logwarden.outputs.publish import Output, publish

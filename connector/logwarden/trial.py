@@ -3,15 +3,15 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from logwarden.cluster.client import Cluster
 from logwarden.errors import InputError
-from logwarden.normalize.events import Skips
 from logwarden.pipeline import Pipeline
-from logwarden.records import Alert, Raw
+from logwarden.records import Alert
 from logwarden.settings import Settings
-from logwarden.sources.file_set import pages_of_files
 from logwarden.sources.ahead import Page
-from msgspec.structs import replace
+from logwarden.sources.file_set import pages_of_files
 from logwarden.sources.indices import by_event_time, pages_of_range
 from logwarden.state.alerts import AlertStore
 from logwarden.state.database import Database

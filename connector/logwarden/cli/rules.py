@@ -12,8 +12,8 @@ from logwarden.text.display import counted, printable
 
 if TYPE_CHECKING:
     from logwarden.records import Alert
-    from logwarden.sources.ahead import Page
     from logwarden.settings import Settings
+    from logwarden.sources.ahead import Page
 
 
 def _on_past_events(command: Command) -> Command:

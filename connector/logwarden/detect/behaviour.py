@@ -3,8 +3,6 @@
 The signals are put on the event, as `logwarden.signals`, for Sigma rules to read.
 """
 
-from collections.abc import Iterator
-
 from logwarden.detect.findings import MAX_NAME, add_signal, is_login
 from logwarden.detect.rates import RateWatch
 from logwarden.normalize.clock import as_datetime
@@ -33,7 +31,9 @@ class Behaviour:
     def observe(self, events: list[Event], templates: list[Template]) -> list[Event]:
         """Marks the unusual events, and returns one more for each host that has gone silent."""
         earliest: dict[Habit, Event] = {}
-        on_hosts = [pair for pair in zip(events, templates, strict=True) if "host.name" in pair[0].fields]
+        on_hosts = [
+            pair for pair in zip(events, templates, strict=True) if "host.name" in pair[0].fields
+        ]
         for event, template in on_hosts:
             for habit in _habits(event.fields, event.time, template):
                 if event.time < earliest.setdefault(habit, event).time:

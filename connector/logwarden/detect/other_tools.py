@@ -17,7 +17,9 @@ _GRAVEST_WAZUH_LEVEL = 14
 def weigh_tool_alerts(events: list[Event], database: Database) -> None:
     """Sets `logwarden.tool_alert`, from 0 to 1, for Sigma rules to read."""
     habits = HabitStore(database)
-    alerts = [e for e in events if "rule.name" in e.fields and e.fields.get("event.kind") == "alert"]
+    alerts = [
+        e for e in events if "rule.name" in e.fields and e.fields.get("event.kind") == "alert"
+    ]
     earlier_hours: dict[tuple[str, int], int] = {}
     for event in sorted(alerts, key=lambda event: event.time):
         name, hour = event.fields["rule.name"][:MAX_NAME], event.time - event.time % HOUR

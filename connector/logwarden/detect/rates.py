@@ -31,7 +31,9 @@ class RateWatch:
         """The last event so far of each period that has become a spike. All name a host."""
         groups: dict[tuple[int, str], list[Event]] = defaultdict(list)
         for event in events:
-            groups[event.time // PERIOD * PERIOD, event.fields["host.name"][:MAX_NAME]].append(event)
+            groups[event.time // PERIOD * PERIOD, event.fields["host.name"][:MAX_NAME]].append(
+                event
+            )
         for (start, host), group in sorted(groups.items()):
             count = self._activity.add(host, start, {_hash(event.ref) for event in group})
             if count < SPIKE_FLOOR:

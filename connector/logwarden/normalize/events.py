@@ -80,7 +80,9 @@ class Normalizer:
         if isinstance(content, str):
             text, fields = content, parse_line(content)
         else:
-            text, fields = read_document(content, self._field_map(ref) if self._field_maps else None)
+            text, fields = read_document(
+                content, self._field_map(ref) if self._field_maps else None
+            )
         if "process.command_line" in fields:
             complete_process(fields)
         if len(text) > OVERSIZED:

@@ -10,11 +10,11 @@ from logwarden.errors import InputError
 from logwarden.normalize.clock import END_OF_TIME, Clock
 from logwarden.normalize.document import read_document
 from logwarden.normalize.events import Normalizer, Skips
-from logwarden.sources.ahead import Page, read_ahead
-from logwarden.sources.lines import STDIN
 from logwarden.records import Raw
 from logwarden.settings import Settings
+from logwarden.sources.ahead import Page, read_ahead
 from logwarden.sources.files import LogFile
+from logwarden.sources.lines import STDIN
 
 log = logging.getLogger(__name__)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from logwarden.normalize.events import Normalizer
-from logwarden.sources.ahead import Page
 from logwarden.cluster.client import Cluster
 from logwarden.cluster.mappings import index_names
 from logwarden.cluster.search import Search
+from logwarden.normalize.events import Normalizer
 from logwarden.records import Document, Raw
 from logwarden.settings import Settings
+from logwarden.sources.ahead import Page
 
 INGEST_TIME = "event.ingested"
 

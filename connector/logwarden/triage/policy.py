@@ -5,8 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from logwarden import bundled
-from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.sigma.cache import cached_rules
+from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.trained import trained_models
 from logwarden.records import Event, Finding
 from logwarden.settings import Settings
@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 
 class Policy:
     def __init__(self, settings: Settings) -> None:
-        self.rule_set = rule_set = cached_rules([bundled.RULES, *settings.rules], settings.state_dir)
+        self.rule_set = rule_set = cached_rules(
+            [bundled.RULES, *settings.rules], settings.state_dir
+        )
         self.sigma = SigmaEngine(rule_set)
         self.models = trained_models(settings)
         detectors = [*rule_set.alerting(), *(each.detector for each in self.models)]

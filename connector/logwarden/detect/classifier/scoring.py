@@ -19,7 +19,13 @@ from logwarden.detect.classifier.evidence import (
 )
 from logwarden.detect.classifier.model import SHIPPED, Model
 from logwarden.detect.classifier.site import LEARNED, WORD, SiteModel
-from logwarden.detect.classifier.values import ANY_PARSED, CONTEXT_OF, URL_FIELDS, url_parts, values_of
+from logwarden.detect.classifier.values import (
+    ANY_PARSED,
+    CONTEXT_OF,
+    URL_FIELDS,
+    url_parts,
+    values_of,
+)
 from logwarden.memo import Memo
 from logwarden.records import Context, Event, Label
 

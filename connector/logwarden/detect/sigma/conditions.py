@@ -1,7 +1,5 @@
 """From pySigma's condition tree to ours."""
 
-from typing import Literal, NamedTuple
-
 import re2
 from sigma import conditions, types
 from sigma.rule import SigmaRule

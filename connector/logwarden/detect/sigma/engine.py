@@ -10,9 +10,9 @@ from msgspec.structs import replace
 from logwarden.detect.findings import entity_key, entity_values, finding_of
 from logwarden.detect.sigma.correlation import Correlation
 from logwarden.detect.sigma.field_names import value_of, values_of
-from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.detect.sigma.matcher import Matcher
 from logwarden.detect.sigma.routing import Origin, log_sources, origin_of
+from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.records import Event, Finding, stable_id
 from logwarden.text.secrets import redact_field
 

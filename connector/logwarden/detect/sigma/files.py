@@ -13,5 +13,3 @@ def rule_files(folder: Path) -> list[Path]:
         if not any(part.startswith(".") for part in path.relative_to(folder).parts)
     )
     return sorted(path for path in visible if path.suffix.lower() in (".yml", ".yaml"))
-
-

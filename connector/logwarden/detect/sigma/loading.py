@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
@@ -13,10 +12,10 @@ from sigma.filters import SigmaFilter
 from sigma.rule import SigmaRule
 
 from logwarden.detect.sigma.conditions import condition_of
-from logwarden.detect.sigma.files import rule_files
-from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.detect.sigma.correlation import Correlation, Step
 from logwarden.detect.sigma.field_names import ecs_names
+from logwarden.detect.sigma.files import rule_files
+from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.errors import RuleError
 from logwarden.records import SECOND, Detector, Severity, stable_id
 
