@@ -18,7 +18,7 @@ from benchmarks.workloads import rows
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
 from logwarden.detect.findings import excerpt
 from logwarden.learn.labelled import read_labelled
-from logwarden.learn.shipped import _NOT_IN_THE_CONTENT, SOURCES
+from logwarden.learn.shipped import NOT_IN_THE_CONTENT, SOURCES
 from logwarden.learn.tuning import tune
 from logwarden.llm.analyst import TUNED, UNCERTAIN_BITS, Analyst
 from logwarden.llm.answers import entropy
@@ -40,7 +40,7 @@ SETS = {
 def train(data, out):
     paths = [data / f"events/{name}.train.ndjson.gz" for name in SOURCES]
     items = read_labelled(paths, Settings())
-    items = [item for item in items if item.category not in _NOT_IN_THE_CONTENT]
+    items = [item for item in items if item.category not in NOT_IN_THE_CONTENT]
     wall, cpu = time.perf_counter(), time.process_time()
     card = tune(items, out, Settings(), name=Settings().ollama.model)
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu

@@ -59,9 +59,9 @@ def test_a_tuned_model_raises_what_only_the_labels_call_hostile(
 
     card = read_card(out)
     assert (card.kind, card.metrics["f1"]) == ("llm", 1)
-    monkeypatch.setenv("LOGWARDEN_OLLAMA__MODEL", NAME)
     monkeypatch.setenv("LOGWARDEN_OLLAMA__QUALIFY", "false")
-    door, window = scan([line(["red", "red"], True), line(["old"], False)]).verdicts
+    lines = [line(["red", "red"], True), line(["old"], False)]
+    door, window = scan(lines, "--model-dir", out).verdicts
     assert (door["label"], door["by"], window["label"]) == ("malicious", f"llm:{NAME}", "benign")
     assert door["score"] > 0.7
 
@@ -76,9 +76,12 @@ def test_without_ollama_it_stops_before_anything_is_loaded(tmp_path):
         tune(items(4), tmp_path / "model", Settings(), base=str(tmp_path))
 
 
-def test_a_name_that_would_get_the_wrong_prompt_is_refused(tmp_path):
-    with pytest.raises(UsageError, match="name must be logwarden-judge"):
-        tune(items(4), tmp_path, Settings(), name="qwen2.5:7b")
+def test_a_name_that_would_get_the_wrong_prompt_is_refused(cli, tmp_path):
+    (tmp_path / "in.csv").write_text("message,label\nold door,1\nold window,0\n")
+
+    result = cli("train", "in.csv", "--model", "llm", "--name", "phi3", "--out", "judge", status=2)
+
+    assert "name must be logwarden-judge" in result.output
 
 
 def test_one_label_is_not_enough(tmp_path):

@@ -145,8 +145,11 @@ class Settings(BaseSettings):
     timezone: ZoneInfo = ZoneInfo("UTC")
     year: Annotated[int, Field(ge=1970, le=9998)] | None = None
 
+    def with_ollama(self, **changes: object) -> Self:
+        return self.model_copy(update={"ollama": self.ollama.model_copy(update=changes)})
+
     def without_llm(self) -> Self:
-        return self.model_copy(update={"ollama": self.ollama.model_copy(update={"enabled": False})})
+        return self.with_ollama(enabled=False)
 
     @classmethod
     def settings_customise_sources(

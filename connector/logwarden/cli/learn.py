@@ -25,9 +25,11 @@ _MONEY = click.FloatRange(0, 1e15)
     "--model",
     "kind",
     metavar="NAME",
-    help="lightgbm, sequence, lstm-transformer or sync-attention. "
+    help="lightgbm, sequence, lstm-transformer, sync-attention, graph or llm. "
     "By default lightgbm, or sequence for sessions.",
 )
+@click.option("--base", metavar="MODEL", help="For llm: the Hugging Face model or folder to tune.")
+@click.option("--name", metavar="NAME", help="For llm: its name in Ollama, logwarden-judge[-NAME].")
 @click.option("--licence", "--license", default="not stated", help="For the model's card.")
 @click.option("--no-metrics", is_flag=True, help="Skip the second fit, which measures the model.")
 @with_material
@@ -39,6 +41,8 @@ def train(
     split: "Split",
     out: Path,
     kind: str | None,
+    base: str | None,
+    name: str | None,
     licence: str,
     no_metrics: bool,
 ) -> None:
@@ -48,10 +52,21 @@ def train(
 
     if fitting.options.normal_only and material.columns.label == "label":
         material = replace(material, columns=replace(material.columns, needs_labels=False))
-    kept_back = None if no_metrics else split
-    card = training.train(
-        kind, material, out, settings, fitting=fitting, split=kept_back, licence=licence
-    )
+    if kind == "llm":
+        from logwarden.learn import tuning
+
+        base, name = base or tuning.BASE, name or tuning.TUNED
+        recipe = tuning.Recipe(seed=fitting.options.seed)
+        card = tuning.tune(
+            material.rows(settings), out, settings, base=base, name=name, recipe=recipe
+        )
+    elif base or name:
+        raise click.UsageError("--base and --name need --model llm.")
+    else:
+        kept_back = None if no_metrics else split
+        card = training.train(
+            kind, material, out, settings, fitting=fitting, split=kept_back, licence=licence
+        )
     if found := card.metrics:
         click.echo(f"On {counted(int(found['examples']), 'example')} kept back: {headline(found)}.")
     if column := material.columns.text:
@@ -67,7 +82,7 @@ def train(
     multiple=True,
     metavar="NAME",
     help="shipped, pipeline, llm, ollama:NAME, a kind that `train` takes, xgboost, random-forest, "
-    "linear-svm or isolation-forest. Repeat it to compare.",
+    "linear-svm, isolation-forest, or rarity beside graph. Repeat it to compare.",
 )
 @click.option("--model-dir", "folders", type=FOLDER, multiple=True, help="A model from `train`.")
 @click.option(

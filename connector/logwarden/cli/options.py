@@ -80,7 +80,7 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
             given = {flag: value for flag in flags if (value := arguments.pop(flag))}
             if given.pop("no_llm", False):
                 settings = settings.without_llm()
-            command(settings=settings.model_copy(update=given), **arguments)
+            command(settings=_with_tuned_judge(settings.model_copy(update=given)), **arguments)
 
         decorated: Command = _config(run)
         for flag in reversed(flags):
@@ -88,6 +88,16 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
         return decorated
 
     return decorate
+
+
+def _with_tuned_judge(settings: "Settings") -> "Settings":
+    """A tuned LLM runs in Ollama, so choosing its folder means choosing its name there."""
+    if settings.model_dir:
+        from logwarden.models.card import read_card
+
+        if name := read_card(settings.model_dir).ollama_model:
+            return settings.with_ollama(model=name)
+    return settings
 
 
 def choosing_incidents(command: Command) -> Command:

@@ -9,10 +9,17 @@ from rich.console import Console
 
 from logwarden.cli.console import print_table
 from logwarden.learn.evaluation.metrics import Confusion
-from logwarden.learn.evaluation.results import conclusion, duration, figure, percent, ranked
+from logwarden.learn.evaluation.results import (
+    conclusion,
+    described,
+    duration,
+    figure,
+    percent,
+    ranked,
+)
 from logwarden.learn.evaluation.trials import Progress
 from logwarden.records import Document
-from logwarden.text.display import counted, printable
+from logwarden.text.display import printable
 
 
 def headline(rates: Mapping[str, float | None]) -> str:
@@ -46,10 +53,8 @@ def running_metrics() -> Iterator[Progress]:
 
 def print_results(results: Document) -> None:
     data = results["data"]
-    scored = (
-        f"{counted(data['examples'], data['unit'])} scored, {counted(data['attacks'], 'attack')}"
-    )
-    print(f"{scored}; {data['method']}.")
+    scored = described(data["examples"], data["unit"], data["attacks"])
+    print(f"Scored {scored}; {data['method']}.")
     rows = (
         (
             name,

@@ -5,14 +5,15 @@ import time
 from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 from msgspec import json
 
 from logwarden.detect.classifier.scoring import SUSPICIOUS
 from logwarden.detect.findings import entity_key, finding_of
-from logwarden.models.base import EventModel, Item, Scores, SessionModel
-from logwarden.models.card import EVIDENCE, read_card
+from logwarden.models.base import EventModel, Item, LinkModel, Scores, SessionModel
+from logwarden.models.card import EVIDENCE, GRAPH, LLM, read_card
 from logwarden.models.kinds import load_model
 from logwarden.models.sessions import Sessions
 from logwarden.models.steps import StepModel
@@ -119,7 +120,20 @@ class TrainedModel:
 
 
 def trained_models(settings: Settings) -> list[TrainedModel]:
-    chosen = [TrainedModel(each.model_dir, each.source) for each in settings.models]
-    if settings.model_dir and read_card(settings.model_dir).kind != EVIDENCE:
-        chosen.append(TrainedModel(settings.model_dir, source=None))
-    return chosen
+    return [
+        TrainedModel(folder, source)
+        for folder, source in _chosen(settings)
+        if read_card(folder).kind not in (EVIDENCE, GRAPH, LLM)
+    ]
+
+
+def link_model(settings: Settings) -> LinkModel | None:
+    """Incidents span sources, so it judges them all, whichever it is listed under."""
+    graphs = (load_model(it) for it, _ in _chosen(settings) if read_card(it).kind == GRAPH)
+    return cast(LinkModel | None, next(graphs, None))
+
+
+def _chosen(settings: Settings) -> Iterator[tuple[Path, str | None]]:
+    yield from ((each.model_dir, each.source) for each in settings.models)
+    if settings.model_dir:
+        yield settings.model_dir, None

@@ -11,7 +11,7 @@ from logwarden.models.base import Item
 from logwarden.models.columns import number
 from logwarden.models.fields import key_of
 from logwarden.models.sessions import Sessions
-from logwarden.normalize.clock import Clock, as_iso
+from logwarden.normalize.clock import as_iso
 from logwarden.normalize.events import Normalizer
 from logwarden.records import Document, Raw
 from logwarden.settings import Settings
@@ -55,12 +55,8 @@ def read_labelled(
     return list(by_session(rows, sessions) if sessions else rows)
 
 
-def normalizer_of(settings: Settings) -> Normalizer:
-    return Normalizer(Clock(settings.timezone, settings.year), settings.field_maps)
-
-
 def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -> list[Example]:
-    normalizer, examples = normalizer_of(settings), list[Example]()
+    normalizer, examples = Normalizer.of(settings), list[Example]()
     for path in dict.fromkeys(paths):
         for ref, content in LogFile(path, normalizer.skips).records():
             id = str(len(examples) + normalizer.skips.count)
@@ -68,7 +64,7 @@ def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -
             label, category, group = _take_answer(ref, row, columns)
             records: list[Raw] = [(ref, row)]
             if events := normalizer.normalize(records):
-                examples.append(Example(id, events, label, category, 1, records, group))
+                examples.append(Example(id, events, label, category, records=records, group=group))
     if not examples:
         raise InputError(f"There are no records in {listed(list(map(str, paths)))}.")
     if columns.group and not any(example.group for example in examples):
@@ -78,15 +74,15 @@ def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -
 
 def feedback_examples(feedback: Iterable[Feedback], settings: Settings) -> list[Example]:
     """One for each line of evidence. An alert's lines are a group, and its rule their category."""
-    normalizer, examples = normalizer_of(settings), list[Example]()
+    normalizer, examples = Normalizer.of(settings), list[Example]()
     for alert in feedback:
         for line in alert.evidence:
             id = str(len(examples))
             document = {"@timestamp": as_iso(line.time), "message": line.text}
             records: list[Raw] = [(f"feedback:{id}", document)]
             if events := normalizer.normalize(records):
-                about = alert.is_attack, alert.rule_name, 1, records, alert.alert_id
-                examples.append(Example(id, events, *about))
+                answer = alert.is_attack, alert.rule_name
+                examples.append(Example(id, events, *answer, records=records, group=alert.alert_id))
     if not examples:
         raise InputError("No alert has a logwarden.label of true_positive or false_positive yet.")
     return examples
@@ -151,7 +147,7 @@ def by_session(rows: Sequence[Example], sessions: Sessions) -> list[Example]:
 def _joined(key: str, rows: list[Example]) -> Example:
     worst = max(rows, key=lambda row: row.label)
     events, records = [row.events[0] for row in rows], [row.records[0] for row in rows]
-    return Example(key, events, worst.label, worst.category, 1, records, worst.group)
+    return Example(key, events, worst.label, worst.category, records=records, group=worst.group)
 
 
 def labels_are_about_sessions(rows: Sequence[Example], sessions: Sessions) -> bool:

@@ -1,14 +1,18 @@
-"""What `train` and `evaluate` are given: files or feedback, as lines or as sessions."""
+"""What `train` and `evaluate` are given: files or feedback, as lines, sessions or pairs."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 from logwarden.cluster.client import Cluster
 from logwarden.errors import UsageError
 from logwarden.learn import labelled
+from logwarden.learn.evaluation.scorers import RARITY
 from logwarden.learn.labelled import Columns, Example
+from logwarden.learn.pairs import pairs_of
 from logwarden.models.base import SessionModel
+from logwarden.models.card import GRAPH
 from logwarden.models.kinds import KINDS, model_class
 from logwarden.models.sessions import Sessions
 from logwarden.settings import Settings
@@ -23,12 +27,28 @@ class Material:
     sessions: Sessions | None = None
     by_session: bool | None = None
     """By default, as the models and the labels suggest."""
+    by_pair: bool = False
+    """Whether the examples are pairs of the alerts that the files raise."""
 
     @property
     def name(self) -> str:
         return ", ".join(file.name for file in self.files) or "analysts' feedback"
 
+    def suiting(self, kinds: Iterable[str]) -> Self:
+        if {GRAPH, RARITY}.isdisjoint(kinds):
+            return self
+        if not self.files:
+            raise UsageError("Links are learnt from files with an incident column, not --feedback.")
+        columns = replace(self.columns, group=self.columns.group or "incident", needs_labels=False)
+        return replace(self, columns=columns, by_session=False, by_pair=True)
+
+    def unit(self, sessions: Sessions | None) -> str:
+        return "pair" if self.by_pair else "session" if sessions else "event"
+
     def rows(self, settings: Settings) -> list[Example]:
+        if self.by_pair:  # each file is a world of its own
+            read = (labelled.read_examples([file], settings, self.columns) for file in self.files)
+            return [pair for rows in read for pair in pairs_of(rows, settings)]
         if self.files:
             return labelled.read_examples(self.files, settings, self.columns)
         feedback = read_feedback(Cluster(settings.elasticsearch), settings.index_prefix)

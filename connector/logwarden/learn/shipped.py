@@ -40,7 +40,7 @@ SOURCES = {
 }
 
 # These lines are attacks by their number, not their content. Counting rules find them.
-_NOT_IN_THE_CONTENT = ("bruteforce", "scan")
+NOT_IN_THE_CONTENT = ("bruteforce", "scan")
 
 Example = tuple[Context, str, bool]
 
@@ -48,7 +48,7 @@ Example = tuple[Context, str, bool]
 def labelled_values(path: Path) -> Iterator[Example]:
     normalizer = Normalizer(Clock())
     for ref, row in LogFile(path, Skips()).records():
-        if isinstance(row, str) or row["category"] in _NOT_IN_THE_CONTENT:
+        if isinstance(row, str) or row["category"] in NOT_IN_THE_CONTENT:
             continue
         (event,) = normalizer.normalize([(ref, row)])
         values = [

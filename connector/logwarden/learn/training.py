@@ -8,6 +8,7 @@ from pathlib import Path
 from logwarden.errors import LogwardenError
 from logwarden.learn.evaluation.contenders import Contender, Fitting, usual_kind
 from logwarden.learn.evaluation.metrics import measure
+from logwarden.learn.evaluation.results import described
 from logwarden.learn.evaluation.splits import Split
 from logwarden.learn.evaluation.trials import run_trial
 from logwarden.learn.labelled import Example
@@ -15,7 +16,6 @@ from logwarden.learn.material import Material
 from logwarden.models.card import Card, write_card
 from logwarden.models.folds import labels_of
 from logwarden.settings import Settings
-from logwarden.text.display import counted
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +31,12 @@ def train(
     licence: str,
 ) -> Card:
     """The stored model has learnt from every example. `split` is only for the card's metrics."""
+    material = material.suiting([kind or ""])
     rows = material.rows(settings)
     sessions = material.sessions_for(rows, [kind] if kind else [])
     kind = kind or usual_kind(sessions)
     examples = material.examples(rows, sessions)
-    attacks = counted(sum(example.label for example in examples), "attack")
-    about = f"{counted(len(examples), 'session' if sessions else 'event')}, {attacks}"
+    about = described(len(examples), material.unit(sessions), int(labels_of(examples).sum()))
     if fitting.options.normal_only:
         about += "; learnt from the normal ones"
     log.info("Fitting %s: %s.", kind, about)

@@ -10,6 +10,7 @@ import numpy as np
 from msgspec import Struct
 from numpy.typing import NDArray
 
+from logwarden.models.graph import Edge
 from logwarden.records import Event
 
 Scores = NDArray[np.float64]
@@ -17,13 +18,18 @@ Scores = NDArray[np.float64]
 
 
 class Item(Struct, frozen=True):
-    """What one label is about: an event, or a session's events in order."""
+    """What one label is about: an event, a session's events in order, or a pair of alerts."""
 
     id: str
     events: list[Event]
     label: bool
     category: str = ""
     weight: float = 1
+    edge: Edge | None = None
+
+
+def edges_of(items: Sequence[Item]) -> list[Edge]:
+    return [item.edge for item in items if item.edge]
 
 
 @dataclass(frozen=True)
@@ -91,3 +97,13 @@ class SessionModel(Model):
 
     def scores(self, items: Sequence[Item]) -> Scores:
         return self.score_sessions(list(map(self.steps_of, items)))
+
+
+class LinkModel(Model):
+    """Judges whether two alerts belong to one incident."""
+
+    @abstractmethod
+    def score_edges(self, edges: Sequence[Edge]) -> Scores: ...
+
+    def scores(self, items: Sequence[Item]) -> Scores:
+        return self.score_edges(edges_of(items))

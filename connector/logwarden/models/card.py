@@ -11,6 +11,8 @@ from logwarden.models.sessions import Sessions
 FORMAT_VERSION = 1
 EVIDENCE = "evidence"
 """The kind of the shipped classifier."""
+GRAPH = "graph"
+LLM = "llm"
 
 _FILE = "card.json"
 
@@ -29,6 +31,8 @@ class Card(Struct, frozen=True, kw_only=True):
     """On examples that were kept back from training."""
     threshold: float = 0.5
     sessions: Sessions | None = None
+    ollama_model: str | None = None
+    """The name under which a tuned LLM was imported."""
 
 
 def read_card(folder: Path) -> Card:

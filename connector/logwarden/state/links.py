@@ -1,6 +1,8 @@
 """The edges of the incident graph: what each alert offers, and for how long."""
 
-from logwarden.records import DAY, Link
+import json
+
+from logwarden.records import DAY, Alert, Link
 from logwarden.state.database import Database
 
 _LONGEST = 2 * DAY
@@ -29,3 +31,18 @@ class LinkStore:
             (link.partner, link.start, link.end + _LONGEST, link.end),
         )
         return {incident_id for (incident_id,) in rows}
+
+    def nearest(self, alert: Alert, links: list[Link], limit: int) -> list[str]:
+        """The other alerts that offer a partner of these links within a day, whatever its reach."""
+        rows = self._sql.execute(
+            f"""SELECT alert_id FROM links
+                WHERE link IN (SELECT value FROM json_each(:partners)) AND alert_id != :id
+                  AND end BETWEEN :start - {DAY} AND :end + {DAY + _LONGEST}
+                  AND start <= :end + {DAY}
+                GROUP BY 1 ORDER BY min(abs(start + end - :start - :end)), 1 LIMIT {limit}""",
+            {
+                "partners": json.dumps([link.partner for link in links]),
+                **{"id": alert.id, "start": alert.start, "end": alert.end},
+            },
+        )
+        return [alert_id for (alert_id,) in rows]

@@ -1,7 +1,10 @@
 """An incident: the alerts that a chain of links connects."""
 
+from itertools import compress
+
 from msgspec.structs import replace
 
+from logwarden.models.base import LinkModel
 from logwarden.records import Alert, Link, Login, stable_id
 from logwarden.state.alerts import AlertStore
 from logwarden.state.closures import ClosureStore
@@ -12,10 +15,14 @@ from logwarden.state.logins import LoginStore
 from logwarden.state.notices import NoticeStore
 from logwarden.state.outbox import Outbox
 from logwarden.triage.links import Linker
+from logwarden.triage.neighbours import edges_from
 
 
 class Correlator:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, model: LinkModel | None) -> None:
+        """Without a model, the rarity weights decide which links hold."""
+        self._database = database
+        self._model = model
         self._alerts = AlertStore(database)
         self._links = LinkStore(database)
         self._logins = LoginStore(database)
@@ -55,8 +62,9 @@ class Correlator:
         That keeps its id as it grows, and gives it the same id whatever order events came in.
         """
         self._links.put(alert.id, links)
-        reached = set[str]().union(*map(self._links.incidents_reached, links))
-        related = {each for each in reached if not self._closures.is_closed(each)}
+        related = {
+            each for each in self._reached(alert, links) if not self._closures.is_closed(each)
+        }
         if not alert.incident_id or self._closures.is_closed(alert.incident_id):
             self._alerts.assign(alert.id, own := _named_after(alert.id))
             related.add(own)
@@ -71,6 +79,15 @@ class Correlator:
                 self._alerts.record_merge(former, incident_id)
                 self._outbox.add("incidents", [former])
         self._announce(incident_id, moved)
+
+    def _reached(self, alert: Alert, links: list[Link]) -> set[str]:
+        if self._model is None:
+            return set[str]().union(*map(self._links.incidents_reached, links))
+        if not (found := edges_from(alert, self._linker, self._database)):
+            return set()
+        neighbours, edges = zip(*found, strict=True)
+        holding = self._model.score_edges(edges) >= self._model.threshold
+        return {each.incident_id for each in compress(neighbours, holding)}
 
     def _regroup(self, incident_id: str) -> None:
         """A late event has weakened a link, so the incident may fall apart."""

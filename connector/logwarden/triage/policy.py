@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from logwarden import bundled
 from logwarden.detect.sigma.cache import cached_rules
 from logwarden.detect.sigma.engine import SigmaEngine
-from logwarden.detect.trained import trained_models
+from logwarden.detect.trained import link_model, trained_models
 from logwarden.records import Event, Finding
 from logwarden.settings import Settings
 from logwarden.triage.decisions import SCORING_DETECTORS
@@ -23,6 +23,7 @@ class Policy:
         )
         self.sigma = SigmaEngine(rule_set)
         self.models = trained_models(settings)
+        self.link_model = link_model(settings)
         detectors = [*rule_set.alerting(), *(each.detector for each in self.models)]
         self.alerting = SCORING_DETECTORS | {each.id: each for each in detectors}
         named = {each for detector in self.alerting.values() for each in detector.techniques}

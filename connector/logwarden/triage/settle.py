@@ -24,7 +24,7 @@ class Triage:
         self._alerts = AlertStore(database)
         self._cases = CaseStore(database)
         self._closures = ClosureStore(database)
-        self._correlator = Correlator(database)
+        self._correlator = Correlator(database, policy.link_model)
 
     def settle(self, read_until: int) -> None:
         """`read_until` is the time before which no more events are expected."""

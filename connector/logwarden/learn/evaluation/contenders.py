@@ -18,9 +18,15 @@ from logwarden.learn.evaluation.baselines import (
     smote,
 )
 from logwarden.learn.evaluation.llm import LlmScorer
-from logwarden.learn.evaluation.scorers import ClassifierScorer, PipelineScorer, Scorer
+from logwarden.learn.evaluation.scorers import (
+    RARITY,
+    ClassifierScorer,
+    PipelineScorer,
+    RarityScorer,
+    Scorer,
+)
 from logwarden.learn.labelled import Example
-from logwarden.models.base import Model, Options
+from logwarden.models.base import Model, Options, edges_of
 from logwarden.models.card import EVIDENCE, read_card
 from logwarden.models.fields import has_text
 from logwarden.models.folds import labels_of
@@ -68,6 +74,11 @@ class Fitting:
 
     def prepared(self, examples: Sequence[Example], normal_only: bool) -> Sequence[Example]:
         labels = labels_of(examples)
+        if edges_of(examples) and labels.all() == labels.any():
+            raise InputError(
+                "Learning links needs alerts of one incident that share an entity, and alerts of "
+                "different incidents that do. These files have only one of the two."
+            )
         if labels.all():
             raise InputError(
                 "The examples to learn from have one class: all are attacks. Add normal ones."
@@ -96,8 +107,11 @@ def usual_names(rows: Sequence[Example], sessions: Sessions | None, fitting: Fit
     return [*own, usual_kind(sessions), *supervised, ISOLATION_FOREST]
 
 
-def from_folder(folder: Path, name: str) -> Contender:
-    is_classifier = read_card(folder).kind == EVIDENCE
+def from_folder(folder: Path, name: str, settings: Settings) -> Contender:
+    card = read_card(folder)
+    if card.ollama_model:
+        return Contender(name, ready=LlmScorer(card.ollama_model, settings))
+    is_classifier = card.kind == EVIDENCE
     return Contender(name, ready=ClassifierScorer(folder) if is_classifier else load_model(folder))
 
 
@@ -114,11 +128,13 @@ def named(
         return [Contender(name, partial(fitting.baseline, name))]
     if name == "shipped":
         return [Contender(name, ready=ClassifierScorer())]
+    if name == RARITY:
+        return [Contender(name, ready=RarityScorer())]
     if name == "pipeline":
         return [Contender(name, ready=PipelineScorer(settings, rows))]
     if name == "llm" or ":" in name:
         model = settings.ollama.model if name == "llm" else name.removeprefix("ollama:")
         shown = [Contender(f"{name} few-shot", partial(LlmScorer, model, settings))] * few_shot
         return [Contender(name, ready=LlmScorer(model, settings)), *shown]
-    choices = ", ".join(["shipped", "pipeline", "llm", "ollama:NAME", *KINDS, *BASELINES])
+    choices = ", ".join(["shipped", "pipeline", "llm", "ollama:NAME", *KINDS, RARITY, *BASELINES])
     raise UsageError(f"There is no model {name!r}. Choose from {choices}.")

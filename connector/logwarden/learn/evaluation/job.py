@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from logwarden.errors import UsageError
 from logwarden.learn.evaluation import contenders
+from logwarden.learn.evaluation.baselines import BASELINES
 from logwarden.learn.evaluation.comparison import Comparison, Plan
 from logwarden.learn.evaluation.contenders import Fitting
 from logwarden.learn.evaluation.results import write_results
+from logwarden.learn.evaluation.scorers import RARITY
 from logwarden.learn.evaluation.trials import Progress
 from logwarden.learn.material import Material
-from logwarden.models.card import read_card
+from logwarden.models.card import GRAPH, read_card
 from logwarden.records import Document
 from logwarden.settings import Settings
+from logwarden.text.display import listed
 
 
 @dataclass(frozen=True)
@@ -33,14 +37,23 @@ def evaluate(
     progress: Progress,
 ) -> Document:
     cards = list(map(read_card, entries.folders))
-    rows = material.rows(settings)
     names = list(dict.fromkeys(entries.names))
+    kinds = [*names, *(card.kind for card in cards)]
+    material = material.suiting(kinds)
+    if material.by_pair:
+        if others := set(kinds) - {GRAPH, RARITY, "lightgbm", *BASELINES}:
+            raise UsageError(f"{listed(sorted(others))} cannot be compared with a model of links.")
+        names, plan = list(dict.fromkeys([*names, RARITY])), replace(plan, has_studies=False)
+    rows = material.rows(settings)
     stored = next((card.sessions for card in cards if card.sessions), None)
-    sessions = material.sessions_for(rows, [*names, *(card.kind for card in cards)], stored)
+    sessions = material.sessions_for(rows, kinds, stored)
     if not (names or entries.folders):
         names = contenders.usual_names(rows, sessions, entries.fitting)
     field = [
-        *map(contenders.from_folder, entries.folders, _names_of(entries.folders, taken=names)),
+        *(
+            contenders.from_folder(folder, name, settings)
+            for folder, name in zip(entries.folders, _names_of(entries.folders, names), strict=True)
+        ),
         *(
             each
             for name in names
@@ -55,7 +68,7 @@ def evaluate(
 
     comparison = Comparison(field, material.examples(rows, sessions), known, plan, settings)
     results = comparison.run(progress)
-    results["data"] |= {"name": material.name, "unit": "session" if sessions else "event"}
+    results["data"] |= {"name": material.name, "unit": material.unit(sessions)}
     results["warnings"] += [
         f"{contender.name} was trained on {material.name}, so it may have seen these examples."
         for contender, card in zip(field, cards, strict=False)

@@ -7,7 +7,7 @@ from pathlib import Path
 from logwarden.learn.evaluation.comparison import Comparison
 from logwarden.outputs.rendering import render
 from logwarden.records import Document
-from logwarden.text.display import as_cell
+from logwarden.text.display import as_cell, counted
 from logwarden.text.secrets import redact
 
 SIGNIFICANT = 0.05
@@ -49,6 +49,13 @@ def conclusion(results: Document) -> str:
     return f"{best} has the highest F1, and significantly fewer errors than each other model."
 
 
+def described(examples: int, unit: str, positives: int) -> str:
+    of_them = (
+        f"{positives:,} within an incident" if unit == "pair" else counted(positives, "attack")
+    )
+    return f"{counted(examples, unit)}, {of_them}"
+
+
 def figure(value: float | None) -> str:
     return "n/a" if value is None else f"{value:.3f}"
 
@@ -62,7 +69,7 @@ def duration(seconds: float) -> str:
 
 
 def _page(results: Document) -> str:
-    formats = {each.__name__: each for each in (figure, percent, duration)}
+    formats = {each.__name__: each for each in (described, figure, percent, duration)}
     findings = {"ranked": ranked(results), "conclusion": conclusion(results)}
     return render(
         "evaluation/report.html", None, significant=SIGNIFICANT, **results, **findings, **formats

@@ -11,7 +11,8 @@ import numpy as np
 from logwarden.detect.classifier.model import SHIPPED
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
 from logwarden.learn.labelled import Example
-from logwarden.models.base import Item, Scores
+from logwarden.models.base import Item, Scores, edges_of
+from logwarden.models.graph import IN_REACH
 from logwarden.outputs.verdicts import final_verdict
 from logwarden.pipeline import Pipeline
 from logwarden.records import Event
@@ -21,6 +22,7 @@ from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 
 BELOW_THRESHOLD = SUSPICIOUS - 1e-4
+RARITY = "rarity"
 
 
 class Scorer(Protocol):
@@ -53,6 +55,16 @@ class ClassifierScorer(EventScorer):
 
     def score_events(self, events: Sequence[Event]) -> Scores:
         return np.array([self._classifier.assess(event).score for event in events])
+
+
+class RarityScorer:
+    """The links as they hold without a model."""
+
+    threshold, needs = SUSPICIOUS, "pairs of alerts"
+
+    def scores(self, items: Sequence[Item]) -> Scores:
+        edges = edges_of(items)
+        return np.array([graph.edges[0, at + 1, IN_REACH].max() for graph, at in edges], float)
 
 
 class PipelineScorer:

@@ -16,9 +16,10 @@ from logwarden.learn.evaluation.contenders import Contender
 from logwarden.learn.evaluation.metrics import Confusion
 from logwarden.learn.evaluation.scorers import Scorer
 from logwarden.learn.evaluation.splits import Round
-from logwarden.learn.labelled import Example, normalizer_of
+from logwarden.learn.labelled import Example
 from logwarden.models.folds import labels_of, owners_of
 from logwarden.models.records import MatrixScorer, RecordModel
+from logwarden.normalize.events import Normalizer
 from logwarden.normalize.flatten import flatten
 from logwarden.records import Document, Raw
 from logwarden.settings import Settings
@@ -40,7 +41,7 @@ def sample(examples: Sequence[Example], size: int, seed: int) -> list[Example]:
 
 def with_noise(examples: Sequence[Example], settings: Settings, seed: int) -> list[Example]:
     """A tenth of the values, and of the words in text, are replaced by another record's."""
-    random, normalizer = Random(seed), normalizer_of(settings)
+    random, normalizer = Random(seed), Normalizer.of(settings)
     records = {
         ref: flatten(row) for each in examples for ref, row in each.records if isinstance(row, dict)
     }

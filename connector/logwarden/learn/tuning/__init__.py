@@ -18,12 +18,14 @@ from logwarden.llm.analyst import TUNED, Analyst
 from logwarden.llm.ollama import Ollama
 from logwarden.llm.samples import Sample
 from logwarden.models.base import Item
-from logwarden.models.card import Card, write_card
+from logwarden.models.card import LLM, Card, write_card
 from logwarden.settings import Settings
 
 with needing_extra("neural", "Tuning an LLM"):
     from logwarden.learn.tuning.checkpoint import Checkpoint, import_into
     from logwarden.learn.tuning.training import Exchange, teach
+
+__all__ = ["BASE", "TUNED", "Recipe", "tune"]
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +79,8 @@ def tune(
         "labelled": f"{len(items):,} events",
         "generated": "written by a language model for this project",
     }
-    card = Card(kind="llm", licence="that of the base model and of the labelled events", data=data)
+    licence = "that of the base model and of the labelled events"
+    card = Card(kind=LLM, licence=licence, data=data, ollama_model=name)
     write_card(card, out)
     import_into(ollama, out)
     write_card(card := replace(card, metrics=_metrics(analyst, lessons[:kept])), out)
@@ -109,4 +112,5 @@ def _metrics(analyst: Analyst, lessons: Sequence[Lesson]) -> dict[str, float]:
     raised = [bool(ruling and ruling.raises) for ruling in rulings]
     figures = precision_recall_fscore_support(labels, raised, average="binary", zero_division=0)
     names = ("precision", "recall", "f1")
-    return {name: round(float(figure), 4) for name, figure in zip(names, figures, strict=False)}
+    rates = {name: round(float(figure), 4) for name, figure in zip(names, figures, strict=False)}
+    return rates | {"examples": len(labels), "attacks": sum(labels)}

@@ -1,1 +1,1 @@
-"""The models that need the `neural` extra. Nothing outside this package imports PyTorch."""
+"""The models that need the `neural` extra."""
