@@ -60,15 +60,15 @@ def test_no_event_is_lost_among_equal_times_in_several_indices(rig, cli, monkeyp
 def test_an_interrupted_backfill_resumes(rig, cli, monkeypatch):
     rig.ingest(guesses(50))
     monkeypatch.setattr(search, "PAGE_SIZE", 10)
-    process = Pipeline.process
+    detect = Pipeline.detect
 
-    def interrupted(pipeline, records):
+    def interrupted(pipeline, *page):
         if pipeline.events == 30:
             raise KeyboardInterrupt
-        return process(pipeline, records)
+        return detect(pipeline, *page)
 
     with monkeypatch.context() as patch:
-        patch.setattr(Pipeline, "process", interrupted)
+        patch.setattr(Pipeline, "detect", interrupted)
         cli(*DAY, status=1)
 
     assert "Resuming from 2026-03-02T10:00:29" in cli(*DAY).output

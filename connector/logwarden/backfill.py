@@ -4,23 +4,28 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
 from logwarden.connection import Connection
-from logwarden.errors import ClusterError
+from logwarden.errors import ClusterError, UsageError
 from logwarden.normalize.clock import as_iso
 from logwarden.notify.notifier import Notifier
 from logwarden.outputs.publish import Output, Write
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
-from logwarden.sources.indices import by_event_time, records_of
+from logwarden.sources.ahead import read_ahead
+from logwarden.sources.indices import by_event_time, pages_of_range
 from logwarden.state.cursors import Cursor
 from logwarden.state.database import Database
 from logwarden.text.display import counted
+from logwarden.workers import Job, Workers, sifted_pages
 
 log = logging.getLogger(__name__)
 
 DELIVER_EVERY_SECONDS = 30
+READ_AHEAD_EVENTS = 5000
 
 
 @dataclass(frozen=True)
@@ -45,6 +50,7 @@ def backfill(
     *,
     dry_run: bool = False,
     notify: bool = False,
+    workers: Workers | None = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
     connection = Connection(settings)
@@ -56,22 +62,34 @@ def backfill(
     start = max(span.start, cursor.position)
     if start > span.start:
         log.info("Resuming from %s.", as_iso(start))
+    total = search.count(start, span.end)
+    if not workers:  # first, as a process should fork before it has threads
+        reading = partial(pages_of_range, start, span.end, settings)
+        pages = read_ahead(reading, is_worth_it=total > READ_AHEAD_EVENTS)
     pipeline = Pipeline(settings, database)
+    if workers:
+        pages = sifted_pages(Job(settings, pipeline.site_trees), workers, search, start, span.end)
     output = _Counting(None if dry_run else connection.output)
     notifier = Notifier(settings, database, since=span.start) if notify and not dry_run else None
 
-    done, total, delivered_at = 0, search.count(start, span.end), time.monotonic()
-    for hits in search.pages(start, span.end):
-        with database.transaction():
-            pipeline.process(records_of(hits))
-            cursor.advance(hits[-1]["sort"][0])
-        on_progress(done := done + len(hits), total)
-        if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
-            pipeline.read_until = cursor.position
-            connection.learn_closures(database)
-            pipeline.deliver(output)
-            pipeline.enforce_limits()
-            delivered_at = time.monotonic()
+    done, skipped, delivered_at = 0, 0, time.monotonic()
+    with closing(pages):  # which stops the other processes
+        for page in pages:
+            if page.rest and page.rest.policy != pipeline.policy.fingerprint:
+                raise UsageError(
+                    "A worker's rules, exceptions or models differ from this machine's."
+                )
+            with database.transaction():
+                pipeline.detect(page.events, page.rest)
+                cursor.advance(page.place)
+            done, skipped = done + page.records, page.tally.skipped
+            on_progress(done, total)
+            if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
+                pipeline.read_until = cursor.position
+                connection.learn_closures(database)
+                pipeline.deliver(output)
+                pipeline.enforce_limits()
+                delivered_at = time.monotonic()
     cursor.delete()
     connection.teach(pipeline.judge)
     connection.learn_closures(database)
@@ -83,7 +101,6 @@ def backfill(
     pipeline.check_models_fit()
     if notifier:
         notifier.send_all()
-    skipped = pipeline.normalizer.skips.count
     return Summary(
         pipeline.events, skipped, len(output.ids["alerts"]), len(output.ids["incidents"])
     )

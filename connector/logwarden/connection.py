@@ -25,13 +25,14 @@ _ANALYSTS_LABELS: dict[str, Literal["benign", "malicious"]] = {
 
 
 class Connection:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, role: str = "") -> None:
+        """`role` is added to the name of the state file, for a process that needs its own."""
         self._settings = settings
         self.cluster = Cluster(settings.elasticsearch)
         self.output = IndexOutput(self.cluster, settings.index_prefix)
         # What was read from one cluster says nothing about another.
         cluster_id = stable_id(self.cluster.info.get("cluster_uuid"))[:8]
-        self.state_path = settings.state_dir / f"{settings.index_prefix}-{cluster_id}.db"
+        self.state_path = settings.state_dir / f"{settings.index_prefix}-{cluster_id}{role}.db"
 
     def teach(self, judge: Judge | None) -> None:
         """Shows the judge the alerts that analysts have labelled, the latest first."""
@@ -72,10 +73,7 @@ class Connection:
             ClosureStore(database).replace(closures, since)
 
     def _search(self, kind: str, body: Document) -> list[Document]:
-        path = f"/{self._settings.index_prefix}-{kind}/_search"
-        answer = self.cluster.request("POST", path, body, ignore_unavailable="true")
-        hits: list[Document] = answer["hits"]["hits"]
-        return hits
+        return self.cluster.hits(f"{self._settings.index_prefix}-{kind}", body)
 
     def open_state(self) -> Database:
         database = Database(self.state_path)

@@ -15,8 +15,9 @@ from logwarden.normalize.clock import END_OF_TIME
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.templates import TemplateMiner
 from logwarden.outputs.publish import Output, publish
-from logwarden.records import HOUR, Event, Finding, Raw, Template
+from logwarden.records import HOUR, Event, Finding, Raw, Rest, Template
 from logwarden.settings import Settings
+from logwarden.state.activity import ActivityStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.state.forgetting import enforce_limits
@@ -64,17 +65,19 @@ class Pipeline:
         with self.database.transaction():
             store = LabelStore(self.database)
             if (number := store.in_force()) != self.site_model:
-                self.classifier = Classifier(self._classifier_folder, store.trees(number))
-                self.site_model = number
+                self.site_model, self.site_trees = number, store.trees(number)
+                self.classifier = Classifier(self._classifier_folder, self.site_trees)
 
     def process(self, raw: list[Raw]) -> Batch:
         return self.detect(self.normalizer.normalize(raw))
 
-    def detect(self, events: list[Event]) -> Batch:
-        """Turns events into stored findings."""
+    def detect(self, events: list[Event], rest: Rest | None = None) -> Batch:
+        """Turns events into stored findings. If they come from a sieve, so does `rest`."""
         batch = Batch(events, self._miner.mine(events), self.classifier.assess_all(events))
         seen = {template.id: template for template in batch.templates}
         with self.database.transaction():
+            if rest:
+                self._absorb(rest)
             weigh_tool_alerts(events, self.database)
             self._surroundings.observe(events)
             silences = self._behaviour.observe(events, batch.templates)
@@ -109,6 +112,12 @@ class Pipeline:
         enforce_limits(self.database)
         if self._docket:
             self._docket.forget()
+
+    def _absorb(self, rest: Rest) -> None:
+        for activity in rest.activity:
+            ActivityStore(self.database).add(activity)
+        FindingStore(self.database).add(rest.findings)
+        self.events += rest.events
 
     def _scored(self, batch: Batch) -> Iterable[Finding]:
         if self._docket:

@@ -102,6 +102,24 @@ class Finding(Struct, gc=False):
     case_id: str | None = None
 
 
+class Activity(NamedTuple):
+    """A sample of what one host logged in one period, from which its size can be told."""
+
+    host: str
+    start: int
+    hashes: list[int]
+
+
+class Rest(Struct, frozen=True):
+    """All that a sieve passes on about the events that it holds back."""
+
+    events: int = 0
+    findings: list[Finding] = []
+    activity: list[Activity] = []
+    policy: str = ""
+    """The fingerprint of the rules, exceptions and models that it went by."""
+
+
 class Verdict(Struct, frozen=True):
     label: Label
     score: float

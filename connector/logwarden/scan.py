@@ -46,7 +46,7 @@ def scan(
     pipeline = Pipeline(settings, database)
     verdicts = VerdictLog(database) if with_verdicts else None
 
-    for events, records, file, tally in pages:  # noqa: B007
+    for events, records, file, tally, _ in pages:  # noqa: B007
         batch = pipeline.detect(events)
         if verdicts:
             verdicts.add(file, events, (each.score for each in batch.assessments))

@@ -37,13 +37,26 @@ def setup(settings: "Settings", url: str | None, space: str | None) -> None:
 @click.option("--to", "end", default="now", show_default=True, metavar="TIME", help="Excluded.")
 @click.option("--dry-run", is_flag=True, help="Detect and count, but write nothing.")
 @click.option("--notify", is_flag=True, help="Send notifications of what it finds.")
+@click.option(
+    "--workers", type=click.IntRange(1, 256), metavar="N", help="Slices to work on at once."
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not here.")
 @with_settings("index", *DETECTION)
-def backfill(settings: "Settings", start: str, end: str, dry_run: bool, notify: bool) -> None:
+def backfill(
+    settings: "Settings",
+    start: str,
+    end: str,
+    dry_run: bool,
+    notify: bool,
+    workers: int | None,
+    scheduler: str | None,
+) -> None:
     """Analyse a date range. A TIME is like 2026-03-01, 2026-03-01T09:30:00Z or now-7d."""
     first, last = read_range(start, end, settings)
 
     from logwarden import backfill as job
     from logwarden.cli.console import progress_bar, totals
+    from logwarden.workers import Workers
 
     bar = progress_bar(stays=True)
     task = bar.add_task("", total=None)
@@ -54,7 +67,10 @@ def backfill(settings: "Settings", start: str, end: str, dry_run: bool, notify: 
 
     try:
         span = job.Range(first, last, f"{start} {end}")
-        summary = job.backfill(span, settings, dry_run=dry_run, notify=notify, on_progress=show)
+        shared = Workers(workers, scheduler) if scheduler or (workers or 1) > 1 else None
+        summary = job.backfill(
+            span, settings, dry_run=dry_run, notify=notify, workers=shared, on_progress=show
+        )
     finally:
         if bar.live.is_started:
             bar.stop()
@@ -72,15 +88,17 @@ def backfill(settings: "Settings", start: str, end: str, dry_run: bool, notify: 
     help="Where a new cursor starts. An existing one goes on where it was.",
 )
 @click.option("--once", is_flag=True, help="Catch up, then exit.")
+@click.option("--forward", is_flag=True, help="Read for another daemon, which raises the alerts.")
 @with_settings("index", *DETECTION)
-def run(settings: "Settings", since: str, once: bool) -> None:
+def run(settings: "Settings", since: str, once: bool, forward: bool) -> None:
     """Follow the cluster, and write alerts as events arrive."""
     from logwarden.cli.console import start_daemon_logging
-    from logwarden.daemon.service import Daemon
+    from logwarden.daemon.forwarder import Forwarder
+    from logwarden.daemon.lead import Lead
     from logwarden.normalize.clock import now
 
     start_daemon_logging()
-    with Daemon(settings, read_time(since, settings, now())) as daemon:
+    with (Forwarder if forward else Lead)(settings, read_time(since, settings, now())) as daemon:
         if once:
             daemon.run_once()
         else:

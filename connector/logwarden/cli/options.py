@@ -1,8 +1,6 @@
 """What the commands share: settings and their flags, times, and how errors end a run."""
 
-import gc
 import re
-import sys
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -12,6 +10,7 @@ from zoneinfo import ZoneInfo
 import click
 
 from logwarden.errors import LogwardenError, UsageError
+from logwarden.runtime import tune_interpreter
 from logwarden.text.display import printable
 
 if TYPE_CHECKING:
@@ -70,10 +69,7 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
             from logwarden.settings import load_settings
 
             start_logging()
-            # A batch is thousands of short-lived containers, and none of them is in a cycle.
-            gc.set_threshold(100_000)
-            # A cluster stores JSON 1,000 levels deep, and its page must still be decoded.
-            sys.setrecursionlimit(3000)
+            tune_interpreter()
             settings = load_settings(
                 config or click.get_current_context().find_root().params["config"]
             )

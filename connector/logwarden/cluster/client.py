@@ -110,6 +110,12 @@ class Cluster:
             raise TransientError(message)
         raise RefusedError(message + _ADVICE.get(meta.status, ""), meta.status, kind)
 
+    def hits(self, index: str, body: Document) -> list[Document]:
+        """One search of an index of our own, which need not exist yet."""
+        answer = self.request("POST", f"/{index}/_search", body, ignore_unavailable="true")
+        hits: list[Document] = answer["hits"]["hits"]
+        return hits
+
 
 def describe_error(answer: object) -> tuple[str, str]:
     """The type and the reason of an error's root cause."""

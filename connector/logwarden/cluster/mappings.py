@@ -117,6 +117,8 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.drift.analyst_errors": _FLOAT,
     },
 }
+PARCEL_FIELDS = {"parcels": {"@timestamp": _DATE, "logwarden.id": _KEYWORD}}
+"""Only a forwarder creates this index."""
 
 
 def index_names(prefix: str) -> list[str]:

@@ -1,13 +1,16 @@
 """Creating logwarden's indices."""
 
+from collections.abc import Mapping
+
 from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.mappings import FIELDS, FORMAT_VERSION, nested
 from logwarden.errors import ClusterError
+from logwarden.records import Document
 
 
-def install(cluster: Cluster, prefix: str) -> None:
+def install(cluster: Cluster, prefix: str, indices: Mapping[str, Document] = FIELDS) -> None:
     """Creates what is missing and upgrades what is older. Safe to repeat."""
-    for kind, fields in FIELDS.items():
+    for kind, fields in indices.items():
         index = f"{prefix}-{kind}"
         mappings = {
             "dynamic": "false",

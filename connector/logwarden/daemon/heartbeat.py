@@ -39,10 +39,10 @@ def lag_seconds(position: int) -> float:
 
 
 def read_heartbeats(cluster: Cluster, prefix: str) -> list[Document]:
-    path = f"/{prefix}-status/_search"
     body = {"size": 1000, "query": {"exists": {"field": "logwarden.source"}}}
-    answer = cluster.request("POST", path, body, ignore_unavailable="true")
-    return sorted((hit["_source"] for hit in answer["hits"]["hits"]), key=_source_of)
+    return sorted(
+        (hit["_source"] for hit in cluster.hits(f"{prefix}-status", body)), key=_source_of
+    )
 
 
 def current_status(cluster: Cluster, prefix: str) -> list[Document]:

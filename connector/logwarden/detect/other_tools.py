@@ -14,14 +14,15 @@ _BY_PRIORITY = {1: 1.0, 2: 0.6, 3: 0.3}
 _GRAVEST_WAZUH_LEVEL = 14
 
 
+def is_tool_alert(event: Event) -> bool:
+    return "rule.name" in event.fields and event.fields.get("event.kind") == "alert"
+
+
 def weigh_tool_alerts(events: list[Event], database: Database) -> None:
     """Sets `logwarden.tool_alert`, from 0 to 1, for Sigma rules to read."""
     habits = HabitStore(database)
-    alerts = [
-        e for e in events if "rule.name" in e.fields and e.fields.get("event.kind") == "alert"
-    ]
     earlier_hours: dict[tuple[str, int], int] = {}
-    for event in sorted(alerts, key=lambda event: event.time):
+    for event in sorted(filter(is_tool_alert, events), key=lambda event: event.time):
         name, hour = event.fields["rule.name"][:MAX_NAME], event.time - event.time % HOUR
         if (name, hour) not in earlier_hours:
             habits.record(("tool_alert", name, str(hour)), hour, "")

@@ -1,13 +1,12 @@
 """Hosts that log far more than usual, or that stop logging."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from zlib import crc32
+from collections.abc import Iterator
 
 from logwarden.detect.findings import MAX_NAME
 from logwarden.normalize.clock import now
-from logwarden.records import DAY, HOUR, MINUTE, Event
-from logwarden.state.activity import ActivityStore
+from logwarden.records import DAY, HOUR, MINUTE, Activity, Event
+from logwarden.state.activity import ActivityStore, sample_of
 from logwarden.state.database import Database
 
 PERIOD = 10 * MINUTE
@@ -27,22 +26,17 @@ class RateWatch:
         self._learning_period = learning_period
         self._checked_until = 0
 
-    def spikes(self, events: Iterable[Event]) -> Iterator[tuple[Event, str]]:
-        """The last event so far of each period that has become a spike. All name a host."""
-        groups: dict[tuple[int, str], list[Event]] = defaultdict(list)
-        for event in events:
-            groups[event.time // PERIOD * PERIOD, event.fields["host.name"][:MAX_NAME]].append(
-                event
-            )
-        for (start, host), group in sorted(groups.items()):
-            count = self._activity.add(host, start, {_hash(event.ref) for event in group})
+    def spikes(self, events: list[Event]) -> Iterator[tuple[Event, str]]:
+        """The last event so far of each period that has become a spike."""
+        for activity, last in activity_of(events):
+            host, start, count = activity.host, activity.start, self._activity.add(activity)
             if count < SPIKE_FLOOR:
                 continue
             # The last half hour is left out, so that a spike does not become its own history.
             first, busiest = self._activity.history(host, start - HISTORY, start - 3 * PERIOD)
             is_learned = first is not None and start - first >= min(self._learning_period, DAY * 6)
             if is_learned and count >= SPIKE_FACTOR * busiest:
-                yield group[-1], f"{host} logged over {SPIKE_FACTOR} times its earlier peak rate"
+                yield last, f"{host} logged over {SPIKE_FACTOR} times its earlier peak rate"
 
     def silences(self, events: list[Event]) -> Iterator[Event]:
         """Time is what the other hosts say it is. An event from the future does not move it."""
@@ -62,6 +56,11 @@ class RateWatch:
             self._activity.forget(before=since - HISTORY)
 
 
-def _hash(ref: str) -> int:
-    # CRC alone is too regular on references that count upwards; multiplying scatters it.
-    return crc32(ref.encode()) * 0x9E3779B1 & 0xFFFFFFFF
+def activity_of(events: list[Event]) -> Iterator[tuple[Activity, Event]]:
+    """In order of time, each with its last event."""
+    groups: dict[tuple[int, str], list[Event]] = defaultdict(list)
+    for event in events:
+        if "host.name" in event.fields:
+            groups[event.time // PERIOD, event.fields["host.name"][:MAX_NAME]].append(event)
+    for (period, host), group in sorted(groups.items()):
+        yield Activity(host, period * PERIOD, sample_of([it.ref for it in group])), group[-1]

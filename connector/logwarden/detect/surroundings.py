@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from logwarden.detect.findings import MAX_NAME, excerpt, is_login
+from logwarden.detect.firsts import Firsts
 from logwarden.detect.other_tools import WEAK_SIGNAL
 from logwarden.normalize.addresses import is_internal
 from logwarden.records import Event, Fields, Login
@@ -29,21 +30,22 @@ class Surroundings:
     def __init__(self, database: Database) -> None:
         self._habits = HabitStore(database)
         self._logins = LoginStore(database)
+        self._firsts = Firsts[Habit]()
 
     def observe(self, events: list[Event]) -> None:
-        first_seen: dict[Habit, int] = {}
-        logins = []
-        for event in events:
-            if _TELLING.isdisjoint(fields := event.fields):
-                continue
-            for habit in _sightings(fields):
-                if event.time < first_seen.setdefault(habit, event.time):
-                    first_seen[habit] = event.time
-            if is_login(fields):
-                names = (fields.get(name, "")[:MAX_NAME] for name in Login.FIELDS)
-                logins.append(Login(event.time, event.ref, excerpt(event), *names))
-        self._habits.record_all(first_seen)
-        self._logins.add(logins)
+        telling = [event for event in events if not _TELLING.isdisjoint(event.fields)]
+        firsts = self._firsts.among(sightings_in(telling))
+        self._habits.record_all({habit: event.time for habit, event in firsts.items()})
+        self._logins.add(_login(event) for event in telling if is_login(event.fields))
+
+
+def _login(event: Event) -> Login:
+    names = (event.fields.get(name, "")[:MAX_NAME] for name in Login.FIELDS)
+    return Login(event.time, event.ref, excerpt(event), *names)
+
+
+def sightings_in(events: list[Event]) -> Iterator[tuple[Habit, Event]]:
+    return ((habit, event) for event in events for habit in _sightings(event.fields))
 
 
 def _sightings(fields: Fields) -> Iterator[Habit]:

@@ -90,7 +90,8 @@ class TrainedModel:
         reasons = self._reasons(flagged) if flagged else []
         for event, score, reason in zip(flagged, scores[places], reasons, strict=True):
             finding = finding_of(event, self.detector.id)
-            finding.fired_at, finding.score, finding.reason = event.time, score, redact(reason)
+            finding.fired_at, finding.score = event.time, float(score)
+            finding.reason = redact(reason)
             yield finding
 
     def _reasons(self, events: list[Event]) -> list[str]:

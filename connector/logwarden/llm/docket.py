@@ -42,11 +42,8 @@ class Docket:
         noted = self._knowledge.noted_entities if self._knowledge.has_notes else None
         for place, event in enumerate(events):
             template, assessment = templates[place], assessments[place]
-            # A template alone is too wide: Drain3 merges "Accepted" with "Failed".
-            outcome = event.fields.get("http.response.status_code") or event.fields.get(
-                "event.outcome"
-            )
-            kind = template.id, assessment.signature, str(outcome), noted(event) if noted else ""
+            entities = noted(event) if noted else ""
+            kind = template.id, assessment.signature, outcome_of(event), entities
             is_sample = False
             if (case_id := self._case_ids.get(kind)) is None:
                 case_id = self._case_ids[kind] = stable_id(*kind)
@@ -63,6 +60,11 @@ class Docket:
                 or (case_id in hostile and hostile[case_id] == stable_id(event.shape))
             ):
                 yield scored_finding(event, assessment, case_id, ruling_on(case_id))
+
+
+def outcome_of(event: Event) -> str:
+    """A template alone is too wide a kind: Drain3 merges "Accepted" with "Failed"."""
+    return str(event.fields.get("http.response.status_code") or event.fields.get("event.outcome"))
 
 
 def _neighbours(events: list[Event], assessments: list[Assessment], place: int) -> list[Event]:

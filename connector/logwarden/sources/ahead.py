@@ -6,7 +6,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from itertools import starmap
 from logging.handlers import QueueHandler
@@ -18,7 +18,7 @@ from msgspec.structs import astuple
 
 from logwarden.errors import LogwardenError
 from logwarden.normalize.events import Tally
-from logwarden.records import Event
+from logwarden.records import Event, Rest
 
 
 class Page(NamedTuple):
@@ -28,12 +28,15 @@ class Page(NamedTuple):
     """Where in its source it ends: a file's position among the arguments, or a time."""
     tally: Tally
     """Of all pages so far."""
+    rest: Rest | None = None
+    """If it was sifted."""
 
 
-Reading = Callable[[], Iterator[Page]]
+Pages = Generator[Page, None, None]
+Reading = Callable[[], Pages]
 
 
-def read_ahead(reading: Reading, *, is_worth_it: bool) -> Iterator[Page]:
+def read_ahead(reading: Reading, *, is_worth_it: bool) -> Pages:
     """The same pages, warnings and errors either way. `reading` must open its own connections."""
     if not (is_worth_it and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1):
         return reading()
@@ -50,14 +53,14 @@ def _send(reading: Reading, parents_end: Connection, pipe: Connection) -> None:
     logging.root.handlers = [QueueHandler(SimpleNamespace(put_nowait=pipe.send))]
     with suppress(BrokenPipeError):
         try:
-            for events, *rest in reading():
-                pipe.send((marshal.dumps(list(map(astuple, events))), *rest))
+            for events, *others in reading():
+                pipe.send((marshal.dumps(list(map(astuple, events))), *others))
         except (LogwardenError, OSError) as error:
             pipe.send(error)
         pipe.send(None)
 
 
-def _received(pipe: Connection) -> Iterator[Page]:
+def _received(pipe: Connection) -> Pages:
     with pipe:
         while True:
             try:
@@ -71,5 +74,5 @@ def _received(pipe: Connection) -> Iterator[Page]:
                     logging.getLogger(message.name).handle(message)
                 case Exception():
                     raise message
-                case events, records, place, tally:
-                    yield Page(list(starmap(Event, marshal.loads(events))), records, place, tally)
+                case events, *others:
+                    yield Page(list(starmap(Event, marshal.loads(events))), *others)

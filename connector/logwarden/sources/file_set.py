@@ -12,7 +12,7 @@ from logwarden.normalize.document import read_document
 from logwarden.normalize.events import Normalizer, Skips
 from logwarden.records import Raw
 from logwarden.settings import Settings
-from logwarden.sources.ahead import Page, read_ahead
+from logwarden.sources.ahead import Page, Pages, read_ahead
 from logwarden.sources.files import LogFile
 from logwarden.sources.lines import STDIN
 
@@ -57,10 +57,10 @@ class FileSet:
         return END_OF_TIME, path
 
 
-def pages_of_files(paths: Sequence[Path], settings: Settings) -> Iterator[Page]:
+def pages_of_files(paths: Sequence[Path], settings: Settings) -> Pages:
     """The last is empty, and has the final tally."""
 
-    def reading() -> Iterator[Page]:
+    def reading() -> Pages:
         normalizer = Normalizer.of(settings)
         files = FileSet(paths, settings, normalizer.skips)
         for place, raw in files.batches():

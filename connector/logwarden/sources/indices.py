@@ -1,6 +1,5 @@
 """Events from a cluster's indices."""
 
-from collections.abc import Iterator
 
 from logwarden.cluster.client import Cluster
 from logwarden.cluster.mappings import index_names
@@ -8,7 +7,7 @@ from logwarden.cluster.search import Search
 from logwarden.normalize.events import Normalizer
 from logwarden.records import Document, Raw
 from logwarden.settings import Settings
-from logwarden.sources.ahead import Page
+from logwarden.sources.ahead import Page, Pages
 
 INGEST_TIME = "event.ingested"
 
@@ -46,7 +45,7 @@ def records_of(hits: list[Document]) -> list[Raw]:
     ]
 
 
-def pages_of_range(start: int, end: int, settings: Settings) -> Iterator[Page]:
+def pages_of_range(start: int, end: int, settings: Settings) -> Pages:
     normalizer = Normalizer.of(settings)
     for hits in by_event_time(Cluster(settings.elasticsearch), settings).pages(start, end):
         events = normalizer.normalize(records_of(hits))

@@ -5,25 +5,32 @@ its events' references instead, and how small they are tells how many there were
 """
 
 from array import array
-from heapq import nsmallest
+from collections.abc import Iterable
+from zlib import crc32
 
-from logwarden.records import DAY
+from logwarden.records import DAY, Activity
 from logwarden.state.database import Database
 
 KEPT = 64
 """The estimate is exact below this, and within about 13% above it."""
 
 
+def sample_of(refs: Iterable[str]) -> list[int]:
+    # CRC alone is too regular on references that count upwards; multiplying scatters it.
+    return sorted({crc32(ref.encode()) * 0x9E3779B1 & 0xFFFFFFFF for ref in refs})[:KEPT]
+
+
 class ActivityStore:
     def __init__(self, database: Database) -> None:
         self._sql = database.sql
 
-    def add(self, host: str, start: int, hashes: set[int]) -> int:
-        """Takes 32-bit hashes, and returns the period's count."""
+    def add(self, activity: Activity) -> int:
+        """Returns the period's count."""
+        host, start, hashes = *activity[:2], set(activity.hashes)
         query = "SELECT hashes FROM activity WHERE host = ? AND start = ?"
         for (known,) in self._sql.execute(query, (host, start)):
-            hashes = hashes.union(array("I", known))
-        smallest = nsmallest(KEPT, hashes)
+            hashes.update(array("I", known))
+        smallest = sorted(hashes)[:KEPT]
         count = len(smallest) if len(smallest) < KEPT else (KEPT - 1) * 2**32 // smallest[-1]
         row = (host, start, count, array("I", smallest).tobytes())
         self._sql.execute("INSERT OR REPLACE INTO activity VALUES (?, ?, ?, ?)", row)

@@ -3,12 +3,15 @@
 import logging
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+
+from msgspec import json
 
 from logwarden import bundled
 from logwarden.detect.sigma.cache import cached_rules
 from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.trained import link_model, trained_models
-from logwarden.records import Event, Finding
+from logwarden.records import Event, Finding, stable_id
 from logwarden.settings import Settings
 from logwarden.triage.decisions import SCORING_DETECTORS
 from logwarden.triage.exceptions import ExceptionFilter, load_exceptions
@@ -34,6 +37,13 @@ class Policy:
             log.warning("Rule not loaded: %s", problem)
         for name in self._filter.unknown_rules:
             log.warning("An exception names the rule %r, which is not loaded.", name)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal on two machines only if they look for the same."""
+        rules = self.rule_set.rules, self.rule_set.correlations
+        others = [each.detector.id for each in self.models], [each.id for each in self.exceptions]
+        return stable_id(json.encode([rules, others], order="deterministic"))
 
     def findings(self, events: list[Event], scored: Iterable[Finding]) -> list[Finding]:
         """The rules' findings, and the classifier's on events that no rule reports as gravely."""

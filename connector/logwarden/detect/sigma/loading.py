@@ -158,7 +158,7 @@ def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSe
         steps=tuple(steps),
         group_by=group_by,
         timespan=rule.timespan.seconds * SECOND,
-        threshold=len(steps) if kind == "temporal_ordered" else condition.count,
+        threshold=float(len(steps) if kind == "temporal_ordered" else condition.count),
         inclusive=kind == "temporal_ordered" or condition.op.name != "GT",
         field=condition.fieldref,
         percentile=min(99, max(1, condition.percentile or 50)),

@@ -1,0 +1,35 @@
+"""A daemon that takes some of the sources off the lead, and sends it what it has sifted."""
+
+from logwarden.cluster.parcels import Parcels
+from logwarden.connection import Connection
+from logwarden.daemon.following import Daemon
+from logwarden.daemon.reloading import Reloader
+from logwarden.normalize.events import Normalizer
+from logwarden.records import Raw, stable_id
+from logwarden.settings import Settings
+from logwarden.sieve import Sieve
+
+
+class Forwarder(Daemon):
+    def __init__(self, settings: Settings, since: int) -> None:
+        connection = Connection(settings, role=f"-forwarder-{stable_id(settings.index)[:8]}")
+        super().__init__(settings, since, connection)
+        self._normalizer = Normalizer.of(settings)
+        self._sieve = Sieve(settings)
+        self._reloader = Reloader(settings)
+        self._parcels = Parcels(connection.cluster, settings.index_prefix)
+        self._parcels.prepare()
+
+    def process(self, records: list[Raw]) -> None:
+        """The page counts as read only once the cluster has taken its parcel."""
+        if events := self._normalizer.normalize(records):
+            self._parcels.send(self._sieve.sift(events), events[0].time)
+
+    def _before_poll(self) -> None:
+        self._sieve.policy = self._reloader.newer_than(self._sieve.policy) or self._sieve.policy
+
+    def _deliver(self) -> None:
+        self._report()
+
+    def _finish(self) -> None:
+        self._parcels.refresh()

@@ -1,0 +1,104 @@
+"""The daemon that alerts. Reading and upkeep take turns; the LLM works beside them."""
+
+import logging
+from functools import partial
+from threading import Thread
+
+from apscheduler.schedulers.background import BackgroundScheduler
+
+from logwarden.cluster.parcels import Parcels
+from logwarden.connection import Connection
+from logwarden.daemon.following import Daemon, schedule
+from logwarden.daemon.heartbeat import lag_seconds
+from logwarden.daemon.reloading import Reloader
+from logwarden.daemon.upkeep import Upkeep
+from logwarden.errors import ClusterError
+from logwarden.normalize.clock import now
+from logwarden.notify.notifier import Notifier
+from logwarden.pipeline import Pipeline
+from logwarden.records import Raw
+from logwarden.settings import Settings
+from logwarden.state.outbox import Outbox
+from logwarden.text.display import counted
+
+log = logging.getLogger(__name__)
+
+UPKEEP_SECONDS = 600
+
+
+class Lead(Daemon):
+    def __init__(self, settings: Settings, since: int) -> None:
+        super().__init__(settings, since, connection := Connection(settings))
+        self._pipeline = Pipeline(settings, self._database, awaits_llm=True)
+        self._normalizer, self._judge = self._pipeline.normalizer, self._pipeline.judge
+        self._reloader = Reloader(settings)
+        self._upkeep = Upkeep(settings, connection, self._pipeline)
+        self._parcels = Parcels(connection.cluster, settings.index_prefix)
+        self._policies_seen: set[str] = set()
+        self._notifier = Notifier(settings, self._database, min(it.since for it in self.sources))
+        connection.teach(self._judge)
+
+    def process(self, records: list[Raw]) -> None:
+        self._upkeep.drift.observe(self._pipeline.process(records))
+
+    def _before_poll(self) -> None:
+        if policy := self._reloader.newer_than(self._pipeline.policy):
+            self._pipeline.settle()  # what the earlier rules found is theirs to finish
+            self._pipeline.policy = policy
+        self._pipeline.adopt_site_model()
+
+    def _read(self) -> None:
+        super()._read()
+        for events, rest in self._parcels.take():
+            if rest.policy not in (self._pipeline.policy.fingerprint, *self._policies_seen):
+                self._policies_seen.add(rest.policy)
+                log.warning("A forwarder's rules, exceptions or models differ from this daemon's.")
+            self._pipeline.detect(events, rest)
+            self.between_pages()
+
+    def _deliver(self) -> None:
+        self._pipeline.read_until = self._position(default=0)
+        self._connection.learn_closures(self._database)
+        rejected = self._pipeline.deliver(self._connection.output)
+        self._notifier.queue()
+        with self._database.transaction():
+            unsent = Outbox(self._database).size()
+        self._report(
+            unsent=unsent,
+            unsent_notifications=self._notifier.owed(),
+            llm_queue=self._judge.waiting() if self._judge else 0,
+            llm_calls=self._judge.calls if self._judge else 0,
+        )
+        if rejected:
+            documents = counted(rejected, "document")
+            raise ClusterError(f"The cluster rejected {documents}. They are kept.")
+
+    def _catch_up(self) -> None:
+        try:
+            self._deliver()
+        finally:
+            self._pipeline.enforce_limits()
+
+    def _start_beside(self, scheduler: BackgroundScheduler) -> None:
+        schedule(scheduler, self._keep_up, UPKEEP_SECONDS, delay=UPKEEP_SECONDS)
+        # Not jobs of the scheduler, which would wait for a hanging server before it stops.
+        beside = [partial(self._notifier.serve, channel) for channel in self._notifier.channels]
+        if self._judge:
+            beside.append(partial(self._judge.serve))
+        for serve in beside:
+            arguments = self._stopping, self._settings.daemon.poll_seconds
+            Thread(target=serve, args=arguments, daemon=True).start()
+
+    def _finish(self) -> None:
+        if self._judge and self._judge.is_available():
+            self._judge.work_within_budget()
+            self._deliver()
+        self._keep_up()
+        self._connection.output.refresh()
+        self._notifier.send_all()
+
+    def _keep_up(self) -> None:
+        self._upkeep.run(self.figures | {"lag_seconds": lag_seconds(self._position(default=now()))})
+
+    def _position(self, default: int) -> int:
+        return min((it.position for it in self.sources if not it.is_absent), default=default)

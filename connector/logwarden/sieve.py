@@ -1,0 +1,56 @@
+"""Detection that needs no state, so that any number of processes can share it.
+
+A sieve passes on, whole, the few events that history or the LLM could have something to say about.
+Of the rest it passes on only what the rules found. One pipeline takes both, and correlates.
+"""
+
+from collections.abc import Hashable, Iterator
+from itertools import chain
+
+from logwarden.detect.behaviour import habits_in
+from logwarden.detect.classifier.model import classifier_folder
+from logwarden.detect.classifier.scoring import DOUBTFUL, Classifier
+from logwarden.detect.findings import is_login
+from logwarden.detect.firsts import Firsts
+from logwarden.detect.other_tools import is_tool_alert
+from logwarden.detect.rates import activity_of
+from logwarden.detect.surroundings import sightings_in
+from logwarden.llm.docket import outcome_of
+from logwarden.normalize.templates import TemplateMiner
+from logwarden.records import MINUTE, Event, Login, Rest, Template
+from logwarden.settings import Settings
+from logwarden.triage.policy import Policy
+
+
+class Sieve:
+    def __init__(self, settings: Settings, site_trees: str | None = None) -> None:
+        self.policy = Policy(settings)
+        self._classifier = Classifier(classifier_folder(settings), site_trees)
+        self._miner = TemplateMiner()
+        self.start_afresh()
+
+    def start_afresh(self) -> None:
+        """For when what it has passed on so far may not arrive, or not before what follows."""
+        self._firsts = Firsts[Hashable]()
+
+    def sift(self, events: list[Event]) -> tuple[list[Event], Rest]:
+        templates, assessments = self._miner.mine(events), self._classifier.assess_all(events)
+        kinds = chain(habits_in(events, templates), sightings_in(events), _kinds(events, templates))
+        firsts = {event.ref for event in self._firsts.among(kinds).values()}
+        passed, others = list[Event](), list[Event]()
+        for event, assessment in zip(events, assessments, strict=True):
+            matters = event.ref in firsts or assessment.score >= DOUBTFUL or is_tool_alert(event)
+            (passed if matters else others).append(event)
+        activity = [period for period, _ in activity_of(others)]
+        findings = self.policy.findings(others, scored=())
+        return passed, Rest(len(others), findings, activity, self.policy.fingerprint)
+
+
+def _kinds(events: list[Event], templates: list[Template]) -> Iterator[tuple[Hashable, Event]]:
+    """What the LLM is asked about, what has a host's rate checked, and what a timeline shows."""
+    for event, template in zip(events, templates, strict=True):
+        get, minute = event.fields.get, event.time // MINUTE
+        yield (template.id, outcome_of(event)), event
+        yield (get("host.name"), minute), event
+        if is_login(event.fields):
+            yield (*map(get, Login.FIELDS), minute), event
