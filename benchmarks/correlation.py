@@ -12,7 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from random import Random
 
-from benchmarks.speed import LOGWARDEN, timed
+from benchmarks.timing import LOGWARDEN, timed
 from benchmarks.workloads import rows
 from logwarden.normalize.clock import Clock, as_iso
 from logwarden.normalize.events import Normalizer

@@ -9,7 +9,7 @@ from collections import defaultdict
 from datetime import datetime, timedelta
 from pathlib import Path
 
-from benchmarks.speed import LOGWARDEN
+from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
 
 

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 from benchmarks.environment import real_cluster
-from benchmarks.speed import LOGWARDEN
+from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
 from tests.rig import shipped, without_references
 

@@ -6,7 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.speed import LOGWARDEN, timed
+from benchmarks.timing import LOGWARDEN, timed
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
 from logwarden.state.database import Database

@@ -11,7 +11,7 @@ import time
 from pathlib import Path
 
 from benchmarks import workloads
-from benchmarks.speed import LOGWARDEN, timed
+from benchmarks.timing import LOGWARDEN, timed
 from tests.scripted_ollama import ScriptedOllama
 
 INJECTIONS = Path(__file__).with_name("injections.txt")

@@ -15,7 +15,7 @@ from urllib.parse import parse_qs
 from jsonschema import Draft4Validator
 
 from benchmarks.environment import real_cluster
-from benchmarks.speed import LOGWARDEN
+from benchmarks.timing import LOGWARDEN
 from logwarden.cluster.mappings import FIELDS
 from logwarden.normalize.flatten import flatten
 from tests.logs import intrusion, sudo

@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.speed import LOGWARDEN
+from benchmarks.timing import LOGWARDEN
 
 SETS = (
     "flows/unsw_nb15",

@@ -13,7 +13,7 @@ import click
 import numpy as np
 from sklearn.metrics import brier_score_loss, confusion_matrix, f1_score
 
-from benchmarks.speed import LOGWARDEN
+from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
 from logwarden.detect.findings import excerpt

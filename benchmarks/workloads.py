@@ -4,6 +4,7 @@ import gzip
 import json
 import random
 import re
+from collections import defaultdict
 from datetime import UTC, datetime, timedelta
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
@@ -22,6 +23,7 @@ WORKLOADS = {
 }
 
 _DIGITS = re.compile(r"\d+")
+_LONG_NUMBER = re.compile(r"\b[1-9]\d{2,}\b")
 _ISO_TIME = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d")
 _SYSLOG_TIME = re.compile(r"\w{3} [ \d]\d \d\d:\d\d:\d\d")
 _ACCESS_TIME = re.compile(r"\d\d/\w{3}/\d{4}:\d\d:\d\d:\d\d")
@@ -44,6 +46,18 @@ def events(data, workload, count, seed=0):
         name, line = pool[position % len(pool)]
         time = START + position * STEP
         yield time, _redrawn(name, line, time, rng)
+
+
+def windows_events(data, count, seed=0):
+    """Sysmon's process events, one in seven of them hostile, with their long numbers redrawn."""
+    rng = random.Random(seed)
+    names = ("win_process.train", "win_process.test", "scenario_win_lsass")
+    pool = [json.dumps(row) for name in names for row in rows(data, name)]
+    rng.shuffle(pool)
+    for position in range(count):
+        drawn = defaultdict(lambda: str(rng.randrange(1000, 9999)))
+        text = _LONG_NUMBER.sub(lambda it: drawn[it[0]], pool[position % len(pool)])  # noqa: B023
+        yield json.loads(text) | {"@timestamp": (START + position * STEP).isoformat()}
 
 
 def _redrawn(name, line, time, rng):

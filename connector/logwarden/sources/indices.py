@@ -1,6 +1,5 @@
 """Events from a cluster's indices."""
 
-
 from logwarden.cluster.client import Cluster
 from logwarden.cluster.mappings import index_names
 from logwarden.cluster.search import Search

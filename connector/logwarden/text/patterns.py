@@ -1,10 +1,12 @@
 """Many regular expressions in one pass, in time linear in the text."""
 
+import re
 from collections.abc import Iterable
 
 import re2
 
 _DFA_MEMORY = 32 << 20
+_LITERAL = re.compile(r"\(\?i?s:\^?(?:\\\W|[^\\.^$*+?|(){}\[\]])*+\$?\)")
 
 
 def _options() -> re2.Options:
@@ -16,7 +18,7 @@ def _options() -> re2.Options:
 
 
 class PatternSet:
-    """For a few simple patterns, as one automaton."""
+    """For simple patterns, as one automaton."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self._set = re2.Set.SearchSet(_options())
@@ -42,4 +44,9 @@ class PatternFilter:
         self._filter.Compile()
 
     def matches(self, text: str) -> list[int]:
-        return self._filter.Match(text) or []
+        return self._filter.Match(text.encode()) or []
+
+
+def is_literal(pattern: str) -> bool:
+    """Whether it is plain text, perhaps anchored. Thousands of those make a small automaton."""
+    return bool(_LITERAL.fullmatch(pattern))

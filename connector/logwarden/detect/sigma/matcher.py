@@ -8,14 +8,14 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from ipaddress import ip_address, ip_network
 
 from logwarden.detect.sigma.field_names import ecs_names, value_of
 from logwarden.detect.sigma.rules import WHOLE_TEXT, Atom, Condition, atoms_of
 from logwarden.memo import Memo
 from logwarden.records import Event, Fields
-from logwarden.text.patterns import PatternFilter
+from logwarden.text.patterns import PatternFilter, PatternSet, is_literal
 
 Hits = frozenset[int]
 
@@ -48,9 +48,9 @@ class Matcher:
             if atom not in self._references:
                 for name in ecs_names(atom.field) if atom.field else [WHOLE_TEXT]:
                     by_field[name][atom] = number
-        self._columns = {
-            name: Memo(_Column(atoms).hits, 500_000) for name, atoms in by_field.items()
-        }
+        # A field often has two names, and an event the same value under both.
+        column_of = cache(lambda atoms: Memo(_Column(atoms).hits, 500_000))
+        self._columns = {name: column_of(tuple(atoms.items())) for name, atoms in by_field.items()}
         self._keywords = self._columns.pop(WHOLE_TEXT, None)
 
     def matches(self, event: Event) -> list[int]:
@@ -90,18 +90,22 @@ class Matcher:
 class _Column:
     """The atoms of one field. Its patterns are compiled when an event first has the field."""
 
-    def __init__(self, atoms: dict[Atom, int]) -> None:
-        self._patterns = [(a.arguments[0], n) for a, n in atoms.items() if a.test == "regex"]
-        self._others = [(a, n) for a, n in atoms.items() if a.test != "regex"]
+    def __init__(self, atoms: Sequence[tuple[Atom, int]]) -> None:
+        self._patterns = {n: a.arguments[0] for a, n in atoms if a.test == "regex"}
+        self._others = [(a, n) for a, n in atoms if a.test != "regex"]
 
     @cached_property
-    def _filter(self) -> PatternFilter:
-        return PatternFilter(pattern for pattern, _ in self._patterns)
+    def _searches(self) -> list[tuple[PatternSet | PatternFilter, list[int]]]:
+        """Each with the numbers of its atoms."""
+        groups: dict[type[PatternSet | PatternFilter], list[int]] = defaultdict(list)
+        for number, pattern in self._patterns.items():
+            groups[PatternSet if is_literal(pattern) else PatternFilter].append(number)
+        return [(kind(self._patterns[n] for n in group), group) for kind, group in groups.items()]
 
     def hits(self, value: str) -> list[int]:
         found = [number for atom, number in self._others if _holds(atom, value)]
-        if self._patterns:
-            found += [self._patterns[position][1] for position in self._filter.matches(value)]
+        for search, numbers in self._searches:
+            found += map(numbers.__getitem__, search.matches(value))
         return found
 
 
