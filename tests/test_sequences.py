@@ -96,7 +96,11 @@ def test_normal_sessions_alone_show_which_step_is_wrong(model, judge, steps, say
 
 def test_a_step_that_one_normal_session_in_thousands_had_is_still_named(cli, judge):
     rows = [{"session": n, "events": [1, 2, 3], "label": 0} for n in range(1, 3000)]
-    train(cli, [*rows, {"session": "stray", "events": [1, 7, 7, 7, 9, 3], "label": 0}])
+    train(
+        cli,
+        [*rows, {"session": "stray", "events": [1, 7, 7, 7, 9, 3], "label": 0}],
+        "--normal-only",
+    )
 
     assert judge([{"session": "x", "events": [1, 9, 3]}]) == [
         "Step 2, “9”, is in only 1 normal session."
@@ -167,7 +171,11 @@ def test_an_entity_starts_a_new_session_in_each_window(model, judge):
 
 
 def test_secrets_reach_neither_the_model_folder_nor_the_alert(cli, judge):
-    train(cli, normal(150) + session("s", ["login with password=opensesame", CLOSE], label=0))
+    train(
+        cli,
+        normal(150) + session("s", ["login with password=opensesame", CLOSE], label=0),
+        "--normal-only",
+    )
 
     (explanation,) = judge(session("t_1", [OPEN, "reset to password2=swordfish"]))
 

@@ -41,7 +41,7 @@ class Severity(IntEnum):
     CRITICAL = 99
 
 
-class Event(Struct, frozen=True, gc=False):
+class Event(Struct, frozen=True, gc=False, array_like=True):
     ref: str
     time: int
     text: str
@@ -73,7 +73,7 @@ class Detector(Struct, frozen=True):
     """Fields whose value identifies an attacker who moves to a neighbouring address."""
 
 
-class Finding(Struct, gc=False):
+class Finding(Struct, gc=False, array_like=True):
     """One event that one detector cares about."""
 
     detector: str

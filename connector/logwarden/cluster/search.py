@@ -1,6 +1,7 @@
 """Reading a span of time from an index pattern, completely or not at all."""
 
 import time
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -68,7 +69,8 @@ class Search:
                     failures = 0
                     if page[-1]["sort"][0] > start:
                         start, read_at_start = page[-1]["sort"][0], set()
-                    read_at_start.update(_identity(hit) for hit in page if hit["sort"][0] == start)
+                    first_tied = bisect_left(page, start, key=lambda hit: hit["sort"][0])
+                    read_at_start.update(map(_identity, page[first_tied:]))
                 return
             except (RefusedError, PartialError):
                 if (failures := failures + 1) > _REOPENINGS:

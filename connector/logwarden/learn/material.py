@@ -11,10 +11,10 @@ from logwarden.learn import labelled
 from logwarden.learn.evaluation.scorers import RARITY
 from logwarden.learn.labelled import Columns, Example
 from logwarden.learn.pairs import pairs_of
-from logwarden.models.base import SessionModel
 from logwarden.models.card import GRAPH
 from logwarden.models.kinds import KINDS, model_class
 from logwarden.models.sessions import Sessions
+from logwarden.models.steps import StepModel
 from logwarden.settings import Settings
 from logwarden.sources.feedback import read_feedback
 
@@ -58,9 +58,8 @@ class Material:
         self, rows: Sequence[Example], kinds: Iterable[str], stored: Sessions | None = None
     ) -> Sessions | None:
         """How rows make sessions, or None if each row is judged. `stored` is from a card."""
-        needs_sessions = any(
-            kind in KINDS and issubclass(model_class(kind), SessionModel) for kind in kinds
-        )
+        classes = [model_class(kind) for kind in kinds if kind in KINDS]
+        needs_sessions = any(issubclass(it, StepModel) and it.needs_sessions for it in classes)
         if self.by_session is False:
             if needs_sessions:
                 raise UsageError("A model of sessions cannot be judged --by-event.")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 
 from logwarden.detect.classifier.scoring import Assessment
+from logwarden.detect.classifier.values import without_secrets
 from logwarden.detect.findings import excerpt
 from logwarden.records import Event, Template
 from logwarden.text.display import shorten
@@ -42,10 +43,11 @@ def sample_of(
     neighbours: Iterable[Event],
 ) -> Sample:
     is_new = event.time <= template.first_seen
+    flagged = without_secrets(event, assessment.field, assessment.value)
     return Sample(
         text=excerpt(event),
         fields={name: _short(str(event.fields[name])) for name in _FIELDS if name in event.fields},
-        flagged_value=_short(layers(assessment.value)[-1]),
+        flagged_value=_short(layers(flagged)[-1]),
         rarity="the first line of its kind here" if is_new else "similar lines were logged before",
         rule_matches=rule_names,
         logged_before=[_short(excerpt(each)) for each in neighbours],

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from fnmatch import translate
 from typing import NamedTuple, Self
 
@@ -67,7 +67,7 @@ class Normalizer:
     def tally(self) -> Tally:
         return Tally(self.skips.count, self.undated, self.oversized)
 
-    def normalize(self, batch: list[Raw]) -> list[Event]:
+    def normalize(self, batch: Iterable[Raw]) -> list[Event]:
         events = []
         for ref, content in batch:
             try:

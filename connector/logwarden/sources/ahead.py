@@ -1,20 +1,18 @@
 """Reading and normalizing, which a second process can do while the first one detects."""
 
 import logging
-import marshal
 import multiprocessing
 import os
 import signal
 import sys
 from collections.abc import Callable, Generator
 from contextlib import suppress
-from itertools import starmap
 from logging.handlers import QueueHandler
 from multiprocessing.connection import Connection
 from types import SimpleNamespace
 from typing import NamedTuple
 
-from msgspec.structs import astuple
+from msgspec import json
 
 from logwarden.errors import LogwardenError
 from logwarden.normalize.events import Tally
@@ -54,7 +52,7 @@ def _send(reading: Reading, parents_end: Connection, pipe: Connection) -> None:
     with suppress(BrokenPipeError):
         try:
             for events, *others in reading():
-                pipe.send((marshal.dumps(list(map(astuple, events))), *others))
+                pipe.send((json.encode(events), *others))
         except (LogwardenError, OSError) as error:
             pipe.send(error)
         pipe.send(None)
@@ -75,4 +73,4 @@ def _received(pipe: Connection) -> Pages:
                 case Exception():
                     raise message
                 case events, *others:
-                    yield Page(list(starmap(Event, marshal.loads(events))), *others)
+                    yield Page(json.decode(events, type=list[Event]), *others)

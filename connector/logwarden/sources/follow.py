@@ -94,7 +94,7 @@ class Follower:
             slices = Counter(_floor(hit["sort"][0], SLICE) for hit in hits)
             counts = Counter({each: counts[each] for each in slices}) + slices
             with self._database.transaction():
-                self._reader.process(records_of(hits))
+                self._reader.process(list(records_of(hits)))
                 self.cursor.record_counts(counts)
             self.events += max(0, len(hits) - read_before)
             read_before = max(0, read_before - len(hits))

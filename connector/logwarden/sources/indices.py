@@ -1,5 +1,7 @@
 """Events from a cluster's indices."""
 
+from collections.abc import Iterator
+
 from logwarden.cluster.client import Cluster
 from logwarden.cluster.mappings import index_names
 from logwarden.cluster.search import Search
@@ -36,12 +38,12 @@ def by_arrival(cluster: Cluster, settings: Settings, source: str) -> list[Search
     ]
 
 
-def records_of(hits: list[Document]) -> list[Raw]:
+def records_of(hits: list[Document]) -> Iterator[Raw]:
     """With the time that the cluster sorted by, for where `_source` has none that we can read."""
-    return [
-        (f"{hit['_index']}/{hit['_id']}", hit.get("_source", {}) | {"@indexed": hit["sort"][0]})
-        for hit in hits
-    ]
+    for hit in hits:
+        document = hit.get("_source", {})
+        document["@indexed"] = hit["sort"][0]
+        yield f"{hit['_index']}/{hit['_id']}", document
 
 
 def pages_of_range(start: int, end: int, settings: Settings) -> Pages:

@@ -1,4 +1,4 @@
-"""JSON as log shippers write it."""
+"""JSON as log shippers write it. NaN and Infinity are read as null."""
 
 import json
 from typing import Any
@@ -14,4 +14,4 @@ def loads(data: bytes | str) -> Any:
         # Clusters store half of a surrogate pair, which msgspec and SQLite both refuse.
         # One such document must not cost us the page that it is on.
         text = json.dumps(json.loads(data, strict=False), ensure_ascii=False)
-        return json.loads(text.encode(errors="replace"))
+        return json.loads(text.encode(errors="replace"), parse_constant=lambda nan: None)

@@ -21,9 +21,7 @@ log = logging.getLogger(__name__)
 
 class Policy:
     def __init__(self, settings: Settings) -> None:
-        self.rule_set = rule_set = cached_rules(
-            [bundled.RULES, *settings.rules], settings.state_dir
-        )
+        self.rule_set = rule_set = cached_rules([bundled.RULES, *settings.rules])
         self.sigma = SigmaEngine(rule_set)
         self.models = trained_models(settings)
         self.link_model = link_model(settings)

@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.normalize.shape import mask
+from logwarden.normalize.shape import mask, mask_with_secrets, shape_of
 from logwarden.records import Context, Event
 
 # `&` separates parameters; `&&` is a shell operator that someone did not bother to encode.
@@ -44,7 +44,16 @@ def telling_value(event: Event, field: str, value: str) -> str:
         if field in URL_FIELDS:
             path, *parameters = url_parts(value)
             value = max(parameters, key=len, default=path)
-    return f"{CONTEXT_OF[field]} {value}"
+    return f"{CONTEXT_OF[field]} {without_secrets(event, field, value)}"
+
+
+def without_secrets(event: Event, field: str, value: str) -> str:
+    """A message is scored with its digits masked, and a key in it can then no longer be found."""
+    if field != "message":
+        return value
+    if ANY_PARSED.isdisjoint(event.fields):
+        return shape_of(event.fields, event.text, mask_with_secrets)
+    return mask_with_secrets(event.fields["message"])
 
 
 def url_parts(url: str) -> list[str]:

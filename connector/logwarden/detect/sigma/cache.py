@@ -1,5 +1,6 @@
 """Parsed rules are kept, because pySigma takes seconds over a large set."""
 
+import os
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import blake2b
@@ -14,11 +15,12 @@ from logwarden.detect.sigma.rules import RuleSet
 KEPT = 8
 
 
-def cached_rules(folders: Sequence[Path], state_dir: Path) -> RuleSet:
+def cached_rules(folders: Sequence[Path]) -> RuleSet:
     """A cache that cannot be read or written only costs time."""
     path = None
-    with suppress(OSError, ValueError):
-        path = state_dir / "rules" / _digest(folders)
+    with suppress(OSError, RuntimeError, ValueError):
+        cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+        path = cache / "logwarden/rules" / _digest(folders)
         return msgpack.decode(path.read_bytes(), type=RuleSet)
 
     from logwarden.detect.sigma.loading import load_rules
@@ -39,8 +41,7 @@ def _digest(folders: Sequence[Path]) -> str:
 
 
 def _store(rule_set: RuleSet, path: Path) -> None:
-    for folder in (path.parent.parent, path.parent):
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     with NamedTemporaryFile(dir=path.parent, delete=False) as file:
         file.write(msgpack.encode(rule_set))
     Path(file.name).replace(path)
