@@ -33,7 +33,8 @@ SEEDS = 3
 @cache
 def split(data, name):
     files = (data / f"{name}.{part}.ndjson.gz" for part in ("train", "test"))
-    return [read_labelled([file], load_settings(), sessions=Sessions()) for file in files]
+    sessions = Sessions() if name.startswith("sequences/") else None
+    return [read_labelled([file], load_settings(), sessions=sessions) for file in files]
 
 
 def show(name, labels, scores, threshold, note):

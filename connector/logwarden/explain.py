@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment
 from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.errors import InputError
+from logwarden.normalize.shape import mask_with_secrets, shape_of
 from logwarden.outputs.verdicts import final_verdict, shown_fields
 from logwarden.pipeline import Pipeline
 from logwarden.records import SECOND, Document
@@ -13,7 +14,6 @@ from logwarden.state.cases import CaseStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.text import lenient_json
-from logwarden.text.secrets import redact
 
 _REF = "the given line"
 
@@ -32,7 +32,7 @@ def explain(line: str, settings: Settings) -> Iterator[Row]:
     pipeline.settle()
 
     yield from _stage("Fields", [f"{k} = {v}" for k, v in sorted(shown_fields(event).items())])
-    yield "Shape", redact(event.shape)
+    yield "Shape", shape_of(event.fields, event.text, mask_with_secrets)
     yield "Template", template.text
     rule_set = pipeline.policy.rule_set
     matches = [

@@ -137,16 +137,21 @@ def _why(error: BaseException) -> str:
 def _connect(settings: ClusterSettings) -> Elasticsearch:
     url = settings.url
     address = f"{url.scheme}://{url.host}:{url.port}{(url.path or '').rstrip('/')}"
-    given: dict[str, Any] = {
-        "hosts": None if settings.cloud_id else address,
-        "cloud_id": settings.cloud_id,
+    where: dict[str, Any] = (
+        {"cloud_id": settings.cloud_id} if settings.cloud_id else {"hosts": address}
+    )
+    serializers: dict[str, Serializer] = {"application/json": _Json()}
+    return Elasticsearch(serializers=serializers, **where, **tls_options(settings))
+
+
+def tls_options(settings: ClusterSettings) -> dict[str, Any]:
+    given = {
         "ca_certs": settings.ca_file,
         "ssl_assert_fingerprint": settings.fingerprint,
         "client_cert": settings.client_cert,
         "client_key": settings.client_key,
     }
-    options: dict[str, Any] = {name: str(value) for name, value in given.items() if value}
-    return Elasticsearch(serializers={"application/json": _Json()}, **options)
+    return {name: str(value) for name, value in given.items() if value}
 
 
 def authorization(settings: ClusterSettings) -> dict[str, str]:

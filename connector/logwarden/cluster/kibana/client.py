@@ -11,7 +11,7 @@ from elastic_transport import HttpHeaders, TlsError, TransportError, Urllib3Http
 from elastic_transport.client_utils import url_to_node_config
 from pydantic import HttpUrl, ValidationError
 
-from logwarden.cluster.client import RefusedError, authorization
+from logwarden.cluster.client import RefusedError, authorization, tls_options
 from logwarden.cluster.kibana.objects import DEFAULT_SPACE, detection_rule, object_id, saved_objects
 from logwarden.errors import ClusterError, UsageError
 from logwarden.records import Document
@@ -136,14 +136,8 @@ def _checked(address: str) -> HttpUrl:
 
 def _connect(url: HttpUrl, settings: ClusterSettings) -> Urllib3HttpNode:
     """The cluster's own transport: it knows fingerprints, and follows no redirect or proxy."""
-    given = {
-        "ca_certs": settings.ca_file,
-        "ssl_assert_fingerprint": settings.fingerprint,
-        "client_cert": settings.client_cert,
-        "client_key": settings.client_key,
-    }
-    tls: dict[str, Any] = {name: str(value) for name, value in given.items() if value}
-    options = {"request_timeout": settings.timeout_seconds} | (tls if url.scheme == "https" else {})
+    tls = tls_options(settings) if url.scheme == "https" else {}
+    options = {"request_timeout": settings.timeout_seconds} | tls
     try:
         config = url_to_node_config(str(url).rstrip("/"), use_default_ports_for_scheme=True)
         return Urllib3HttpNode(config.replace(**options))
