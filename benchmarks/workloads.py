@@ -6,6 +6,7 @@ import random
 import re
 from collections import defaultdict
 from datetime import UTC, datetime, timedelta
+from string import ascii_lowercase
 
 START = datetime(2026, 3, 2, tzinfo=UTC)
 STEP = timedelta(milliseconds=200)
@@ -36,14 +37,16 @@ def rows(data, name):
 
 
 def events(data, workload, count, seed=0):
-    """Each event's time and line. The web lines are all but unique, so they are never repeated."""
+    """Each event's time and line. In the web workload, a line that comes round again is made new."""
     rng = random.Random(seed)
     pool = [(name, row["message"]) for name in WORKLOADS[workload] for row in rows(data, name)]
-    if workload == "web":
-        count = min(count, len(pool))
     rng.shuffle(pool)
     for position in range(count):
         name, line = pool[position % len(pool)]
+        if workload == "web" and position >= len(pool):
+            line = line.replace(
+                " HTTP/1", f"{''.join(rng.choices(ascii_lowercase, k=6))} HTTP/1", 1
+            )
         time = START + position * STEP
         yield time, _redrawn(name, line, time, rng)
 

@@ -5,7 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -56,7 +56,10 @@ def alone(rig, cli, monkeypatch):
 
 
 def test_reading_files_ahead_changes_no_result_and_no_warning(scan, monkeypatch, tmp_path):
-    content = write_sample(tmp_path).read_bytes() + b'{"cut off": \n'
+    words = map("".join, product("abcdefghijklmnop", repeat=3))
+    all_new = "".join(f"{request(f'/{word}')}\n" for word in words).encode()
+    content = request(INJECTION).encode() + b"\n" + all_new
+    content += write_sample(tmp_path).read_bytes() + b'{"cut off": \n'
     runs = []
     for threshold in (0, 10**12):
         monkeypatch.setattr(file_set, "READ_AHEAD_BYTES", threshold)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 
 from logwarden.connection import Connection
+from logwarden.detect.classifier.model import classifier_folder
+from logwarden.detect.classifier.scoring import Classifier
 from logwarden.errors import ClusterError, UsageError
 from logwarden.normalize.clock import as_iso
 from logwarden.notify.notifier import Notifier
@@ -19,6 +21,7 @@ from logwarden.sources.ahead import read_ahead
 from logwarden.sources.indices import by_event_time, pages_of_range
 from logwarden.state.cursors import Cursor
 from logwarden.state.database import Database
+from logwarden.state.labels import LabelStore
 from logwarden.text.display import counted
 from logwarden.workers import Job, Workers, sifted_pages
 
@@ -63,12 +66,15 @@ def backfill(
     if start > span.start:
         log.info("Resuming from %s.", as_iso(start))
     total = search.count(start, span.end)
-    if not workers:  # first, as a process should fork before it has threads
-        reading = partial(pages_of_range, start, span.end, settings)
-        pages = read_ahead(reading, is_worth_it=total > READ_AHEAD_EVENTS)
-    pipeline = Pipeline(settings, database)
+    labels = LabelStore(database)
+    site_trees = labels.trees(labels.in_force())
     if workers:
-        pages = sifted_pages(Job(settings, pipeline.site_trees), workers, search, start, span.end)
+        pages = sifted_pages(Job(settings, site_trees), workers, search, start, span.end)
+    else:
+        reading = partial(pages_of_range, start, span.end, settings)
+        classifier = partial(Classifier, classifier_folder(settings), site_trees)
+        pages = read_ahead(reading, classifier, is_worth_it=total > READ_AHEAD_EVENTS)
+    pipeline = Pipeline(settings, database)
     output = _Counting(None if dry_run else connection.output)
     notifier = Notifier(settings, database, since=span.start) if notify and not dry_run else None
 
@@ -80,7 +86,7 @@ def backfill(
                     "A worker's rules, exceptions or models differ from this machine's."
                 )
             with database.transaction():
-                pipeline.detect(page.events, page.rest)
+                pipeline.detect(page.events, page.rest, page.assessments)
                 cursor.advance(page.place)
             done, skipped = done + page.records, page.tally.skipped
             on_progress(done, total)

@@ -65,15 +65,21 @@ class Pipeline:
         with self.database.transaction():
             store = LabelStore(self.database)
             if (number := store.in_force()) != self.site_model:
-                self.site_model, self.site_trees = number, store.trees(number)
-                self.classifier = Classifier(self._classifier_folder, self.site_trees)
+                self.classifier = Classifier(self._classifier_folder, store.trees(number))
+                self.site_model = number
 
     def process(self, raw: list[Raw]) -> Batch:
         return self.detect(self.normalizer.normalize(raw))
 
-    def detect(self, events: list[Event], rest: Rest | None = None) -> Batch:
+    def detect(
+        self,
+        events: list[Event],
+        rest: Rest | None = None,
+        assessments: list[Assessment] | None = None,
+    ) -> Batch:
         """Turns events into stored findings. If they come from a sieve, so does `rest`."""
-        batch = Batch(events, self._miner.mine(events), self.classifier.assess_all(events))
+        assessments = assessments or self.classifier.assess_all(events)
+        batch = Batch(events, self._miner.mine(events), assessments)
         seen = {template.id: template for template in batch.templates}
         with self.database.transaction():
             if rest:

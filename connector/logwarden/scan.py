@@ -7,7 +7,7 @@ from pathlib import Path
 
 from logwarden.outputs.folder import FolderOutput
 from logwarden.outputs.reports.overview import Overview
-from logwarden.outputs.reports.pages import page
+from logwarden.outputs.reports.pages import page as rendered
 from logwarden.outputs.verdicts import VerdictLog
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
@@ -46,11 +46,12 @@ def scan(
     pipeline = Pipeline(settings, database)
     verdicts = VerdictLog(database) if with_verdicts else None
 
-    for events, records, file, tally, _ in pages:  # noqa: B007
-        batch = pipeline.detect(events)
+    for page in pages:
+        batch = pipeline.detect(page.events, assessments=page.assessments)
         if verdicts:
-            verdicts.add(file, events, (each.score for each in batch.assessments))
-        on_progress(records)
+            verdicts.add(page.place, page.events, (each.score for each in batch.assessments))
+        on_progress(page.records)
+    tally = page.tally
     pipeline.check_models_fit()
     pipeline.finish()
 
@@ -75,6 +76,6 @@ def scan(
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
     note = f"{counted(summary.events, 'event')} read. {note}"
     (out / "report.html").write_text(
-        page(output.overview, "html", settings.templates_dir, note), "utf-8"
+        rendered(output.overview, "html", settings.templates_dir, note), "utf-8"
     )
     return summary, output.overview

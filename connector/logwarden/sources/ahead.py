@@ -3,20 +3,28 @@
 import logging
 import multiprocessing
 import os
+import pickle
 import signal
 import sys
 from collections.abc import Callable, Generator
 from contextlib import suppress
+from functools import cache
 from logging.handlers import QueueHandler
-from multiprocessing.connection import Connection
+from queue import Queue
+from threading import Thread
 from types import SimpleNamespace
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from msgspec import json
+from threadpoolctl import threadpool_limits
 
+from logwarden.detect.classifier.scoring import Assessment, Classifier
 from logwarden.errors import LogwardenError
 from logwarden.normalize.events import Tally
 from logwarden.records import Event, Rest
+
+PAGES_AHEAD = 12
+"""Enough to go on reading while the other process starts up, or writes its alerts."""
 
 
 class Page(NamedTuple):
@@ -28,42 +36,72 @@ class Page(NamedTuple):
     """Of all pages so far."""
     rest: Rest | None = None
     """If it was sifted."""
+    assessments: list[Assessment] | None = None
+    """If the reader has made them."""
 
 
 Pages = Generator[Page, None, None]
 Reading = Callable[[], Pages]
 
 
-def read_ahead(reading: Reading, *, is_worth_it: bool) -> Pages:
+def read_ahead(
+    reading: Reading, classifier: Callable[[], Classifier], *, is_worth_it: bool
+) -> Pages:
     """The same pages, warnings and errors either way. `reading` must open its own connections."""
     if not (is_worth_it and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1):
         return reading()
+    import fcntl
+
+    outlet, inlet = os.pipe()
+    ours, theirs = os.fdopen(outlet, "rb"), os.fdopen(inlet, "wb")
+    with suppress(PermissionError):
+        fcntl.fcntl(theirs, fcntl.F_SETPIPE_SZ, 1 << 20)  # a page at a time
     context = multiprocessing.get_context("fork")
-    ours, theirs = context.Pipe(duplex=False)
-    context.Process(target=_send, args=(reading, ours, theirs), daemon=True).start()
+    context.Process(
+        target=_read, args=(reading, cache(classifier), ours, theirs), daemon=True
+    ).start()
     theirs.close()
     return _received(ours)
 
 
-def _send(reading: Reading, parents_end: Connection, pipe: Connection) -> None:
-    parents_end.close()  # so that sending fails, and this process ends, once the parent has gone
+def _read(
+    reading: Reading, classifier: Callable[[], Classifier], parents_end: BinaryIO, pipe: BinaryIO
+) -> None:
+    parents_end.close()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    logging.root.handlers = [QueueHandler(SimpleNamespace(put_nowait=pipe.send))]
-    with suppress(BrokenPipeError):
-        try:
-            for events, *others in reading():
-                pipe.send((json.encode(events), *others))
-        except (LogwardenError, OSError) as error:
-            pipe.send(error)
-        pipe.send(None)
+    threadpool_limits(1)  # OpenMP would wait for threads that were not forked
+    messages = Queue[object](PAGES_AHEAD)
+    (sender := Thread(target=_send, args=(messages, pipe), daemon=True)).start()
+    logging.root.handlers = [QueueHandler(SimpleNamespace(put_nowait=messages.put))]
+    try:
+        for page in reading():
+            # Where most lines are new, scoring them is half of the work, so it is done here.
+            if 2 * len({event.shape for event in page.events}) > len(page.events):
+                page = page._replace(assessments=classifier().assess_all(page.events))
+            messages.put((json.encode(page.events), *page[1:]))
+    except (LogwardenError, OSError) as error:
+        messages.put(error)
+    messages.put(None)
+    sender.join()
 
 
-def _received(pipe: Connection) -> Pages:
+def _send(messages: Queue[object], pipe: BinaryIO) -> None:
+    try:
+        while True:
+            pickle.dump(message := messages.get(), pipe)
+            pipe.flush()
+            if message is None:
+                return
+    except BrokenPipeError:  # the parent has stopped
+        os._exit(0)
+
+
+def _received(pipe: BinaryIO) -> Pages:
     with pipe:
         while True:
             try:
-                message = pipe.recv()
-            except EOFError:
+                message = pickle.load(pipe)
+            except (EOFError, pickle.UnpicklingError):
                 raise LogwardenError("The process that reads the events has died.") from None
             match message:
                 case None:

@@ -3,9 +3,12 @@
 import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
+from logwarden.detect.classifier.model import classifier_folder
+from logwarden.detect.classifier.scoring import Classifier
 from logwarden.errors import InputError
 from logwarden.normalize.clock import END_OF_TIME, Clock
 from logwarden.normalize.document import read_document
@@ -68,4 +71,6 @@ def pages_of_files(paths: Sequence[Path], settings: Settings) -> Pages:
         yield Page([], 0, 0, normalizer.tally._replace(unreadable_files=tuple(files.unreadable)))
 
     size = sum(path.stat().st_size for path in paths if path.is_file())
-    return read_ahead(reading, is_worth_it=size > READ_AHEAD_BYTES and STDIN not in paths)
+    is_worth_it = size > READ_AHEAD_BYTES and STDIN not in paths
+    classifier = partial(Classifier, classifier_folder(settings))
+    return read_ahead(reading, classifier, is_worth_it=is_worth_it)

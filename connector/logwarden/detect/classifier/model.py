@@ -5,7 +5,6 @@ from pathlib import Path
 import numpy as np
 
 from logwarden.errors import UsageError
-from logwarden.models.boosting import lightgbm
 from logwarden.models.card import EVIDENCE, read_card
 from logwarden.settings import Settings
 
@@ -22,7 +21,13 @@ def classifier_folder(settings: Settings) -> Path:
 
 class Model:
     def __init__(self, trees: str) -> None:
-        self._booster = lightgbm.Booster(model_str=trees)
+        # Here, as it takes a third of the start-up: reading can begin, and reports need none of it.
+        from logwarden.models.boosting import lightgbm
+
+        try:
+            self._booster = lightgbm.Booster(model_str=trees)
+        except lightgbm.basic.LightGBMError as error:
+            raise ValueError(error) from error
         self._columns = {name: place for place, name in enumerate(self._booster.feature_name())}
         splits = zip(self._columns, self._booster.feature_importance(), strict=True)
         self.used_features = {name for name, count in splits if count}
@@ -31,7 +36,7 @@ class Model:
     def read(cls, folder: Path) -> "Model":
         try:
             return cls((folder / MODEL_FILE).read_text())
-        except (OSError, ValueError, lightgbm.basic.LightGBMError) as error:
+        except (OSError, ValueError) as error:
             raise UsageError(f"The model in {folder} is damaged: {error}") from error
 
     def explain(self, features: dict[str, int]) -> tuple[float, dict[str, float]]:
