@@ -9,7 +9,7 @@ from logwarden.records import Event
 
 Kind = TypeVar("Kind", bound=Hashable)
 
-MAX_KINDS = 50_000
+MAX_KINDS = 30_000
 MEMORY_SECONDS = 600
 """After this a kind is reported again, which tells the state that it is still in use."""
 
