@@ -37,16 +37,15 @@ def rows(data, name):
 
 
 def events(data, workload, count, seed=0):
-    """Each event's time and line. In the web workload, a line that comes round again is made new."""
+    """Each event's time and line. A web workload's line that comes round again is made new."""
     rng = random.Random(seed)
     pool = [(name, row["message"]) for name in WORKLOADS[workload] for row in rows(data, name)]
     rng.shuffle(pool)
     for position in range(count):
         name, line = pool[position % len(pool)]
         if workload == "web" and position >= len(pool):
-            line = line.replace(
-                " HTTP/1", f"{''.join(rng.choices(ascii_lowercase, k=6))} HTTP/1", 1
-            )
+            ending = "".join(rng.choices(ascii_lowercase, k=6))
+            line = line.replace(" HTTP/1", f"{ending} HTTP/1", 1)
         time = START + position * STEP
         yield time, _redrawn(name, line, time, rng)
 

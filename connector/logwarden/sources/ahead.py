@@ -25,6 +25,8 @@ from logwarden.records import Event, Rest
 
 PAGES_AHEAD = 12
 """Enough to go on reading while the other process starts up, or writes its alerts."""
+LARGE_PAGE = 3_000_000
+"""Bytes. Only one such waits at a time."""
 
 
 class Page(NamedTuple):
@@ -78,7 +80,9 @@ def _read(
             # Where most lines are new, scoring them is half of the work, so it is done here.
             if 2 * len({event.shape for event in page.events}) > len(page.events):
                 page = page._replace(assessments=classifier().assess_all(page.events))
-            messages.put((json.encode(page.events), *page[1:]))
+            if len(encoded := json.encode(page.events)) > LARGE_PAGE:
+                messages.join()
+            messages.put((encoded, *page[1:]))
     except (LogwardenError, OSError) as error:
         messages.put(error)
     messages.put(None)
@@ -90,6 +94,7 @@ def _send(messages: Queue[object], pipe: BinaryIO) -> None:
         while True:
             pickle.dump(message := messages.get(), pipe)
             pipe.flush()
+            messages.task_done()
             if message is None:
                 return
     except BrokenPipeError:  # the parent has stopped

@@ -13,7 +13,7 @@ from logwarden.sources.lines import MAX_LINE, STDIN, read_blocks
 from logwarden.text import lenient_json
 
 BATCH_RECORDS = 4000
-BATCH_CHARACTERS = 8_000_000
+BATCH_CHARACTERS = 3_000_000
 
 _PADDING = " \t\r\0\ufeff"
 _JSON_NAME = re.compile(r"\.(?:nd)?jsonl?(?:\.\w+)?$", re.IGNORECASE)

@@ -46,7 +46,7 @@ class Database:
         (version,) = self.sql.execute("PRAGMA user_version").fetchone()
         if version > FORMAT_VERSION:
             raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
-        self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000")
+        self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000")
         if version == 0:
             journal = "WAL" if is_lasting else "OFF"  # a temporary state does not outlive a failure
             self.sql.executescript(
