@@ -30,10 +30,10 @@ from tests import services
 
 # Each with the most events that it gives to a sample. The last three are left out of training.
 SETS = {
-    ("web_params.test", "cmd_linux.test"): 2000,
-    ("win_process.test",): 300,
-    ("web_browsing",): 300,
-    ("system_loghub",): 300,
+    ("web_params.test", "cmd_linux.test"): 1000,
+    ("win_process.test",): 150,
+    ("web_browsing",): 150,
+    ("system_loghub",): 150,
 }
 
 
