@@ -12,6 +12,7 @@ from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
+from tests.logs import intrusion
 
 RULES = {
     f"{path.parent.name}/{path.stem}": next(yaml.safe_load_all(path.read_text()))
@@ -62,3 +63,14 @@ def test_every_bundled_rule_loads_and_names_its_technique():
     assert len(alerting) == len(RULES)
     # Another tool's alert, or a mix of weak signals, could be any technique.
     assert sum(not (each.techniques and each.tactics) for each in alerting) == 3
+
+
+def test_a_damaged_rule_cache_costs_only_time(scan, monkeypatch, tmp_path):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    first = scan(intrusion(), "--no-llm").alerts
+    (cached,) = (tmp_path / "cache/logwarden/rules").iterdir()
+    assert scan(intrusion(), "--no-llm").alerts == first
+
+    cached.write_bytes(cached.read_bytes()[:1000])
+
+    assert scan(intrusion(), "--no-llm").alerts == first

@@ -140,9 +140,8 @@ def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check
     # An empty date range that ends "now" comes back with the cluster's own idea of it.
     probe = {"date_range": {"field": "@timestamp", "ranges": [{"to": "now"}]}}
     body = {"size": 0, "query": {"match_none": {}}, "aggregations": {"clock": probe}}
-    (bucket,) = cluster.request("POST", f"/{source}/_search", body)["aggregations"]["clock"][
-        "buckets"
-    ]
+    answer = cluster.request("POST", f"/{source}/_search", body)
+    (bucket,) = answer["aggregations"]["clock"]["buckets"]
     if (skew := abs(bucket["to"] - now()) / 1000) > MAX_SKEW_SECONDS:
         yield Check(
             "warning", "clock", f"The cluster's differs from ours by {skew:.0f} s. Run NTP."

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from uuid import uuid4
 
 from logwarden.cluster.search import Search
@@ -55,6 +55,7 @@ class Job:
 def sifted_pages(job: Job, workers: Workers, search: Search, start: int, end: int) -> Pages:
     """In order of time, so that history is learnt in order and an interrupted job can resume."""
     with _executor(workers) as (executor, count):
+        job = replace(job, settings=_sharing_the_rate(job.settings, count))
         size = min(SLICE_EVENTS, search.count(start, end) // (4 * count) + 1)
         waiting, under_way, skipped = (
             slices(search, start, end, size),
@@ -69,6 +70,13 @@ def sifted_pages(job: Job, workers: Workers, search: Search, start: int, end: in
             pages = under_way.popleft().result()
             yield from (it._replace(tally=Tally(skipped + it.tally.skipped)) for it in pages)
             skipped += pages[-1].tally.skipped if pages else 0
+
+
+def _sharing_the_rate(settings: Settings, workers: int) -> Settings:
+    access = settings.elasticsearch
+    if rate := access.max_events_per_second:
+        access = access.model_copy(update={"max_events_per_second": rate / workers})
+    return settings.model_copy(update={"elasticsearch": access})
 
 
 def slices(search: Search, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:

@@ -57,8 +57,9 @@ def train(
 
         base, name = base or tuning.BASE, name or tuning.TUNED
         recipe = tuning.Recipe(seed=fitting.options.seed)
+        rows = material.rows(settings)
         card = tuning.tune(
-            material.rows(settings), out, settings, base=base, name=name, recipe=recipe
+            rows, out, settings, base=base, name=name, licence=licence, recipe=recipe
         )
     elif base or name:
         raise click.UsageError("--base and --name need --model llm.")

@@ -56,11 +56,10 @@ def history(settings: "Settings") -> None:
     from logwarden.normalize.clock import as_iso
     from logwarden.state.labels import LabelStore
 
+    versions = LabelStore(Connection(settings).open_state()).versions()
     rows = [
         (str(number), as_iso(trained * 1000), outcome, account)
-        for number, trained, outcome, account in LabelStore(
-            Connection(settings).open_state()
-        ).versions()
+        for number, trained, outcome, account in versions
     ]
     if rows:
         print_table(rows, ("Model", "Trained", "Outcome", "Trial"))

@@ -48,8 +48,13 @@ def incidents(
 
 @click.command()
 @click.argument("id")
-@click.option("--close/--reopen", "close", default=None)
-@click.option("--true-positive/--false-positive", "is_attack", default=None)
+@click.option("--close/--reopen", "close", default=None, help="A closed incident no longer grows.")
+@click.option(
+    "--true-positive/--false-positive",
+    "is_attack",
+    default=None,
+    help="Also teaches the classifier.",
+)
 @click.option("--note", metavar="TEXT", help="Added to any earlier notes.")
 @with_settings()
 def feedback(

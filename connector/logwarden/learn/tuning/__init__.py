@@ -53,6 +53,7 @@ def tune(
     *,
     base: str = BASE,
     name: str = TUNED,
+    licence: str = "not stated",
     recipe: Recipe = _DEFAULT,
 ) -> Card:
     """Saves the model in `out` and imports it as `name`. The card's metrics come from Ollama."""
@@ -79,8 +80,7 @@ def tune(
         "labelled": f"{len(items):,} events",
         "generated": "written by a language model for this project",
     }
-    licence = "that of the base model and of the labelled events"
-    card = Card(kind=LLM, licence=licence, data=data, ollama_model=name)
+    card = Card(kind=LLM, licence=f"{licence}, and the base model's", data=data, ollama_model=name)
     write_card(card, out)
     import_into(ollama, out)
     write_card(card := replace(card, metrics=_metrics(analyst, lessons[:kept])), out)
