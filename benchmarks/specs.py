@@ -95,7 +95,7 @@ def field_faults(written, table):
             if not name.startswith("logwarden.") and types.get(name) != mapping["type"]:
                 yield f"{name} is {mapping['type']}, not {types.get(name)}"
         for name in {name for document in written[kind] for name in flatten(document)}:
-            if name not in fields and name.rpartition(".")[0] not in fields:
+            if not any(f"{name}.".startswith(f"{mapped}.") for mapped in fields):
                 yield f"{name} is written to {kind} but not mapped"
 
 

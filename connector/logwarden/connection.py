@@ -63,7 +63,7 @@ class Connection:
             "size": MAX_CLOSURES,
             "query": {"bool": {"filter": [closed, recent], "must_not": [MERGED]}},
             "sort": [{"event.end": {"order": "asc", "unmapped_type": "date"}}],
-            "_source": ["logwarden.alert_ids"],
+            "_source": {"includes": ["logwarden.alert_ids"]},
         }
         closures = [
             Closure(hit["_id"], hit["sort"][0], hit["_source"]["logwarden"]["alert_ids"])
