@@ -2,13 +2,11 @@
 
 import csv
 import json
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
-from benchmarks.timing import LOGWARDEN
+from benchmarks.timing import LOGWARDEN, timed
 
 SETS = (
     "flows/unsw_nb15",
@@ -19,10 +17,8 @@ SETS = (
 )
 
 
-def timed(*arguments):
-    began = time.monotonic()
-    subprocess.run([*LOGWARDEN, *arguments], check=True, capture_output=True)
-    return f"{time.monotonic() - began:.0f} s"
+def duration(*arguments):
+    return f"{timed([*LOGWARDEN, *arguments]).seconds:.0f} s"
 
 
 def differences(out):
@@ -41,9 +37,9 @@ def measure(data, name, out):
     train, test = (next(data.glob(f"{name}.{part}.*")) for part in ("train", "test"))
     using = ("--model-dir", out / "model", "--out", out, "--no-llm")
     seconds = [
-        timed("train", train, "--out", out / "model"),
-        timed("evaluate", test, *using),
-        timed("scan", test, "--verdicts", *using),
+        duration("train", train, "--out", out / "model"),
+        duration("evaluate", test, *using),
+        duration("scan", test, "--verdicts", *using),
     ]
     model = json.loads((out / "metrics.json").read_bytes())["models"]["model"]
     rates = [f"{model[rate]:.4f}" for rate in ("precision", "recall", "f1", "false_positive_rate")]

@@ -57,11 +57,8 @@ def sifted_pages(job: Job, workers: Workers, search: Search, start: int, end: in
     with _executor(workers) as (executor, count):
         job = replace(job, settings=_sharing_the_rate(job.settings, count))
         size = min(SLICE_EVENTS, search.count(start, end) // (4 * count) + 1)
-        waiting, under_way, skipped = (
-            slices(search, start, end, size),
-            deque[Future[list[Page]]](),
-            0,
-        )
+        waiting, skipped = slices(search, start, end, size), 0
+        under_way: deque[Future[list[Page]]] = deque()
         while True:
             while len(under_way) <= count and (span := next(waiting, None)):
                 under_way.append(executor.submit(job, *span))

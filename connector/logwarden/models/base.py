@@ -1,7 +1,7 @@
 """What every trainable model can do."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -26,6 +26,12 @@ class Item(Struct, frozen=True):
     category: str = ""
     weight: float = 1
     edge: Edge | None = None
+
+
+def worst_of_each(items: Sequence[Item], score: Callable[[list[Event]], Scores]) -> Scores:
+    """A session is as suspicious as its worst event."""
+    scores = score([event for item in items for event in item.events])
+    return np.fmax.reduceat(scores, np.cumsum([0, *(len(item.events) for item in items[:-1])]))
 
 
 def edges_of(items: Sequence[Item]) -> list[Edge]:
@@ -72,10 +78,7 @@ class EventModel(Model):
         """For each, a sentence that says what raised its score."""
 
     def scores(self, items: Sequence[Item]) -> Scores:
-        """A session is as suspicious as its worst event."""
-        scores = self.score_events([event for item in items for event in item.events])
-        starts = np.cumsum([0, *(len(item.events) for item in items[:-1])])
-        return np.fmax.reduceat(scores, starts)
+        return worst_of_each(items, self.score_events)
 
 
 class SessionModel(Model):

@@ -11,7 +11,7 @@ import numpy as np
 from logwarden.detect.classifier.model import SHIPPED
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
 from logwarden.learn.labelled import Example
-from logwarden.models.base import Item, Scores, edges_of
+from logwarden.models.base import Item, Scores, edges_of, worst_of_each
 from logwarden.models.graph import IN_REACH
 from logwarden.outputs.verdicts import final_verdict
 from logwarden.pipeline import Pipeline
@@ -45,8 +45,7 @@ class EventScorer(ABC):
     def score_events(self, events: Sequence[Event]) -> Scores: ...
 
     def scores(self, items: Sequence[Item]) -> Scores:
-        scores = self.score_events([event for item in items for event in item.events])
-        return np.fmax.reduceat(scores, np.cumsum([0, *(len(item.events) for item in items[:-1])]))
+        return worst_of_each(items, self.score_events)
 
 
 class ClassifierScorer(EventScorer):
