@@ -1,9 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # Not in the lock file, because what it depends on differs from one build of it to the next.
-TORCH ?= torch==2.13.0
+TORCH ?= torch==2.16.0
 
-.PHONY: demo test check lock kibana
+.PHONY: demo test neural check lock kibana
 
 demo: .venv/installed
 	$(BIN)/logwarden demo
@@ -11,7 +11,10 @@ demo: .venv/installed
 test: .venv/installed-dev
 	$(BIN)/pytest
 
-check: .venv/installed-dev
+# PyTorch is a 3 GB download, so `make test` leaves it to this target. mypy needs it too.
+neural: .venv/installed-neural
+
+check: .venv/installed-neural
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -19,7 +22,7 @@ check: .venv/installed-dev
 
 # Needs uv.
 lock:
-	uv pip compile pyproject.toml --group dev --universal --python-version 3.11 \
+	uv pip compile pyproject.toml --group dev --universal --python-version 3.15 --upgrade \
 		--extra baselines --extra dask --extra pdf \
 		--no-header --no-annotate --output-file requirements.lock
 
@@ -33,5 +36,9 @@ kibana:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install --quiet --requirement requirements.lock $(TORCH) --editable '.[neural]'
+	$(BIN)/pip install --quiet --requirement requirements.lock
+	touch $@
+
+.venv/installed-neural: .venv/installed-dev
+	$(BIN)/pip install --quiet --constraint requirements.lock $(TORCH) --editable '.[neural]'
 	touch $@

@@ -1,10 +1,10 @@
 # Build from the repository's root: docker build -f deploy/Dockerfile -t logwarden .
-FROM python:3.12-slim AS build
+FROM python:3.15-slim AS build
 COPY . /source
 RUN python -m venv /opt/logwarden \
     && /opt/logwarden/bin/pip install --no-cache-dir --constraint /source/requirements.lock /source
 
-FROM python:3.12-slim
+FROM python:3.15-slim
 # LightGBM needs OpenMP.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libgomp1 \

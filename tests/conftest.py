@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from logwarden.cli import main
+from logwarden.state.database import Database
 from tests import services
 from tests.proxy import Proxy
 from tests.rig import Rig
@@ -82,6 +83,12 @@ def rig(cluster_url, monkeypatch):
     monkeypatch.setenv("LOGWARDEN_INDEX", f"{name}-logs*")
     with Rig(name) as rig:
         yield rig
+
+
+@pytest.fixture
+def database():
+    with Database() as database:
+        yield database
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ import subprocess
 import tempfile
 import time
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 
 import httpx
@@ -34,7 +35,15 @@ def can_start_services():
 
 
 def lacking(advice):
-    (pytest.fail if os.environ.get("LOGWARDEN_TEST_REQUIRE_SERVICES") else pytest.skip)(advice)
+    if os.environ.get("LOGWARDEN_TEST_REQUIRE_SERVICES"):
+        pytest.fail(advice)
+    pytest.skip(advice, allow_module_level=True)
+
+
+def needing_torch():
+    """For the top of a module that tests the `neural` extra."""
+    if not find_spec("torch"):
+        lacking("PyTorch is not installed, so its tests did not run. `make neural` installs it.")
 
 
 def free_port():

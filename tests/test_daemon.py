@@ -11,7 +11,6 @@ from logwarden.daemon.source import Source
 from logwarden.normalize.clock import as_iso, now
 from logwarden.records import DAY, HOUR
 from logwarden.settings import load_settings
-from logwarden.state.database import Database
 from tests.logs import INJECTION, guesses, intrusion, request
 from tests.rig import logged, shipped
 from tests.scripted_ollama import answer
@@ -232,10 +231,10 @@ def test_unusual_time_mappings_are_followed(rig, cli):
     cli("doctor")
 
 
-def test_a_source_stays_failed_while_it_is_tried_again(rig, proxy):
+def test_a_source_stays_failed_while_it_is_tried_again(rig, proxy, database):
     settings, errors_seen = load_settings(), []
     source = Source(
-        settings.index, now(), Cluster(settings.elasticsearch), Database(), None, settings
+        settings.index, now(), Cluster(settings.elasticsearch), database, None, settings
     )
     proxy.fault = lambda request: errors_seen.append(source.error) or (403, {})
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from tests.logs import INJECTION, guesses, request, sudo
+from tests.services import needing_torch
 
-pytest.importorskip("torch")
+needing_torch()
 
 HOUR = 3600
 

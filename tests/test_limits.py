@@ -28,9 +28,9 @@ def test_random_lines_make_a_bounded_number_of_templates():
     assert len({template.id for template in mined}) == templates.MAX_ALIKE
 
 
-def test_waiting_findings_are_bounded_and_evidence_is_kept(monkeypatch):
+def test_waiting_findings_are_bounded_and_evidence_is_kept(monkeypatch, database):
     monkeypatch.setattr(forgetting, "MAX_WAITING_FINDINGS", 10)
-    pipeline = Pipeline(Settings().without_llm(), Database())
+    pipeline = Pipeline(Settings().without_llm(), database)
     lines = [request(INJECTION), *(request("/", n, address=f"10.0.0.{n}") for n in range(100))]
     pipeline.process([(str(n), line) for n, line in enumerate(lines)])
 
@@ -51,9 +51,10 @@ def test_no_secret_reaches_the_state_file(llm, tmp_path):
         'type=EXECVE msg=audit(1772445600.000:7): argc=2 a0="mysql" a1='
         + b"-phunterx".hex().upper(),
     ]
-    pipeline = Pipeline(Settings(), Database(tmp_path / "state.db"))
-    pipeline.process([(str(n), line) for n, line in enumerate(lines)])
-    pipeline.finish()
+    with Database(tmp_path / "state.db") as database:
+        pipeline = Pipeline(Settings(), database)
+        pipeline.process([(str(n), line) for n, line in enumerate(lines)])
+        pipeline.finish()
 
     stored = b"".join(path.read_bytes() for path in tmp_path.rglob("*.db*")).lower()
     assert b"sshpass" in stored

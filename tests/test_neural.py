@@ -1,9 +1,11 @@
 from itertools import product
 
 import pytest
+lazy import torch
 
 from tests import test_sequences
 from tests.logs import request
+from tests.services import needing_torch
 from tests.test_sequences import (
     CHECK,
     CLOSE,
@@ -19,7 +21,7 @@ from tests.test_sequences import (
 )
 
 judge = test_sequences.judge
-torch = pytest.importorskip("torch")
+needing_torch()
 
 
 def test_the_loop_returns_the_best_epoch_and_repeats_itself_from_a_seed():

@@ -23,12 +23,13 @@ class Collected(dict):
 
 
 def run(batches, restart_at=-1):
-    database, output = Database(), Collected()
-    for position, batch in enumerate(batches):
-        if position in (0, restart_at):
-            pipeline = Pipeline(Settings().without_llm(), database)
-        pipeline.process(batch)
-        pipeline.deliver(output)
+    output = Collected()
+    with Database() as database:
+        for position, batch in enumerate(batches):
+            if position in (0, restart_at):
+                pipeline = Pipeline(Settings().without_llm(), database)
+            pipeline.process(batch)
+            pipeline.deliver(output)
     return output.standing()
 
 

@@ -33,7 +33,8 @@ def fires():
         findings = (finding for ref, _ in records for finding in store.of_event(ref))
         return any(each.detector == rule["id"] and each.fired_at is not None for each in findings)
 
-    return run
+    with pipeline.database:
+        yield run
 
 
 def expand(examples):

@@ -7,6 +7,8 @@ from contextlib import ExitStack
 
 import pytest
 import trustme
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
 
 from tests.logs import guesses
 from tests.proxy import Proxy
@@ -15,16 +17,28 @@ from tests.test_backfill import DAY
 SECRET = "c2VjcmV0a2V5"
 
 
+def without_key_usage(authority):
+    """As Elasticsearch up to 8.16 generates its own."""
+    key = serialization.load_pem_private_key(authority.private_key_pem.bytes(), None)
+    old = x509.load_pem_x509_certificate(authority.cert_pem.bytes())
+    validity = old.not_valid_before_utc, old.not_valid_after_utc
+    kept = [each for each in old.extensions if not isinstance(each.value, x509.KeyUsage)]
+    builder = x509.CertificateBuilder(old.issuer, old.subject, old.public_key(), 1, *validity, kept)
+    return builder.sign(key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
+
+
 @pytest.fixture
 def secured(rig, upstream, monkeypatch, tmp_path):
     authority = trustme.CA()
-    certificate = authority.issue_cert("127.0.0.1", "cluster.localhost")
+    (tmp_path / "generated-ca.pem").write_bytes(without_key_usage(authority))
+    (tmp_path / "other-ca.pem").write_bytes(without_key_usage(trustme.CA()))
     authority.cert_pem.write_to_path(tmp_path / "ca.pem")
     authority.issue_cert("logwarden").private_key_and_cert_chain_pem.write_to_path("client.pem")
     (tmp_path / "secret").write_text(SECRET + "\n")
     rig.ingest(guesses(5))
 
-    def start(needs_client_certificate=False, **settings):
+    def start(needs_client_certificate=False, host="127.0.0.1", **settings):
+        certificate = authority.issue_cert(host)
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         certificate.configure_cert(tls)
         if needs_client_certificate:
@@ -52,6 +66,7 @@ BASIC = "Basic " + b64encode(f"lw:{SECRET}".encode()).decode()
     ("settings", "authorization"),
     [
         ({"ca_file": "ca.pem", "api_key": SECRET}, f"ApiKey {SECRET}"),
+        ({"ca_file": "generated-ca.pem"}, None),
         ({"fingerprint": "{fingerprint}", "username": "lw", "password_file": "secret"}, BASIC),
         (
             {"ca_file": "ca.pem", "cloud_id": "{cloud_id}", "api_key_file": "secret"},
@@ -62,7 +77,7 @@ BASIC = "Basic " + b64encode(f"lw:{SECRET}".encode()).decode()
             None,
         ),
     ],
-    ids=["key", "fingerprint", "cloud id", "client certificate"],
+    ids=["key", "CA without key usage", "fingerprint", "cloud id", "client certificate"],
 )
 def test_each_way_to_connect(rig, secured, cli, settings, authorization):
     proxy = secured(**settings)
@@ -75,8 +90,13 @@ def test_each_way_to_connect(rig, secured, cli, settings, authorization):
 
 @pytest.mark.parametrize(
     ("settings", "message"),
-    [({}, "Set elasticsearch.ca_file"), ({"fingerprint": "00" * 32}, "ingerprint")],
-    ids=["unknown authority", "wrong fingerprint"],
+    [
+        ({}, "Set elasticsearch.ca_file"),
+        ({"fingerprint": "00" * 32}, "ingerprint"),
+        ({"ca_file": "other-ca.pem"}, "certificate verify failed"),
+        ({"ca_file": "generated-ca.pem", "host": "192.0.2.1"}, "mismatch"),
+    ],
+    ids=["unknown authority", "wrong fingerprint", "other authority", "other host"],
 )
 def test_an_untrusted_server_is_sent_nothing(secured, cli, settings, message):
     proxy = secured(api_key=SECRET, **settings)

@@ -4,20 +4,23 @@ import sys
 
 import httpx
 import pytest
-import torch
 from huggingface_hub import snapshot_download
-from transformers import LlamaConfig, LlamaForCausalLM
+lazy import torch
+lazy from transformers import LlamaConfig, LlamaForCausalLM
 
 from logwarden.errors import InputError, LlmError, UsageError
-from logwarden.learn.tuning import BASE, Recipe, tune
-from logwarden.learn.tuning.checkpoint import Checkpoint
-from logwarden.learn.tuning.lessons import Lesson, labelled_lessons, mixed
 from logwarden.llm.qualification import PROBES
 from logwarden.models.base import Item
 from logwarden.models.card import read_card
 from logwarden.settings import Settings
 from tests.logs import syslog
+from tests.services import needing_torch
 from tests.test_normalize import event
+lazy from logwarden.learn.tuning import BASE, Recipe, tune
+lazy from logwarden.learn.tuning.checkpoint import Checkpoint
+lazy from logwarden.learn.tuning.lessons import Lesson, labelled_lessons, mixed
+
+needing_torch()
 
 NAME = "logwarden-judge-test"
 WORDS = ["red", "green", "old", "new", "big", "small", "cold", "warm", "east", "west"]

@@ -60,53 +60,55 @@ def backfill(
     search = by_event_time(connection.cluster, settings)
     if not search.count(span.start, span.end):
         log.warning("%s has no event with an @timestamp in that range.", settings.index)
-    database = Database() if dry_run else connection.open_state()
-    cursor = Cursor(database, f"backfill of {settings.index} {span.name}", span.start)
-    start = max(span.start, cursor.position)
-    if start > span.start:
-        log.info("Resuming from %s.", as_iso(start))
-    total = search.count(start, span.end)
-    labels = LabelStore(database)
-    site_trees = labels.trees(labels.in_force())
-    if workers:
-        pages = sifted_pages(Job(settings, site_trees), workers, search, start, span.end)
-    else:
-        reading = partial(pages_of_range, start, span.end, settings)
-        classifier = partial(Classifier, classifier_folder(settings), site_trees)
-        pages = read_ahead(reading, classifier, is_worth_it=total > READ_AHEAD_EVENTS)
-    pipeline = Pipeline(settings, database)
-    output = _Counting(None if dry_run else connection.output)
-    notifier = Notifier(settings, database, since=span.start) if notify and not dry_run else None
+    with Database() if dry_run else connection.open_state() as database:
+        cursor = Cursor(database, f"backfill of {settings.index} {span.name}", span.start)
+        start = max(span.start, cursor.position)
+        if start > span.start:
+            log.info("Resuming from %s.", as_iso(start))
+        total = search.count(start, span.end)
+        labels = LabelStore(database)
+        site_trees = labels.trees(labels.in_force())
+        if workers:
+            pages = sifted_pages(Job(settings, site_trees), workers, search, start, span.end)
+        else:
+            reading = partial(pages_of_range, start, span.end, settings)
+            classifier = partial(Classifier, classifier_folder(settings), site_trees)
+            pages = read_ahead(reading, classifier, is_worth_it=total > READ_AHEAD_EVENTS)
+        pipeline = Pipeline(settings, database)
+        output = _Counting(None if dry_run else connection.output)
+        notifier = (
+            Notifier(settings, database, since=span.start) if notify and not dry_run else None
+        )
 
-    done, skipped, delivered_at = 0, 0, time.monotonic()
-    with closing(pages):  # which stops the other processes
-        for page in pages:
-            if page.rest and page.rest.policy != pipeline.policy.fingerprint:
-                raise UsageError(
-                    "A worker's rules, exceptions or models differ from this machine's."
-                )
-            with database.transaction():
-                pipeline.detect(page.events, page.rest, page.assessments)
-                cursor.advance(page.place)
-            done, skipped = done + page.records, page.tally.skipped
-            on_progress(done, total)
-            if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
-                pipeline.read_until = cursor.position
-                connection.learn_closures(database)
-                pipeline.deliver(output)
-                pipeline.enforce_limits()
-                delivered_at = time.monotonic()
-    cursor.delete()
-    connection.teach(pipeline.judge)
-    connection.learn_closures(database)
-    pipeline.finish(span.end)
-    if rejected := pipeline.deliver(output):
-        documents = counted(rejected, "document")
-        raise ClusterError(f"The cluster rejected {documents}. The next run sends them again.")
-    connection.output.refresh()
-    pipeline.check_models_fit()
-    if notifier:
-        notifier.send_all()
+        done, skipped, delivered_at = 0, 0, time.monotonic()
+        with closing(pages):  # which stops the other processes
+            for page in pages:
+                if page.rest and page.rest.policy != pipeline.policy.fingerprint:
+                    raise UsageError(
+                        "A worker's rules, exceptions or models differ from this machine's."
+                    )
+                with database.transaction():
+                    pipeline.detect(page.events, page.rest, page.assessments)
+                    cursor.advance(page.place)
+                done, skipped = done + page.records, page.tally.skipped
+                on_progress(done, total)
+                if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
+                    pipeline.read_until = cursor.position
+                    connection.learn_closures(database)
+                    pipeline.deliver(output)
+                    pipeline.enforce_limits()
+                    delivered_at = time.monotonic()
+        cursor.delete()
+        connection.teach(pipeline.judge)
+        connection.learn_closures(database)
+        pipeline.finish(span.end)
+        if rejected := pipeline.deliver(output):
+            documents = counted(rejected, "document")
+            raise ClusterError(f"The cluster rejected {documents}. The next run sends them again.")
+        connection.output.refresh()
+        pipeline.check_models_fit()
+        if notifier:
+            notifier.send_all()
     return Summary(
         pipeline.events, skipped, len(output.ids["alerts"]), len(output.ids["incidents"])
     )

@@ -1,5 +1,7 @@
 """A cluster together with the state that belongs to it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal
 
 from logwarden.cluster.client import Cluster
@@ -75,7 +77,8 @@ class Connection:
     def _search(self, kind: str, body: Document) -> list[Document]:
         return self.cluster.hits(f"{self._settings.index_prefix}-{kind}", body)
 
-    def open_state(self) -> Database:
-        database = Database(self.state_path)
-        database.verify()
-        return database
+    @contextmanager
+    def open_state(self) -> Iterator[Database]:
+        with Database(self.state_path) as database:
+            database.verify()
+            yield database

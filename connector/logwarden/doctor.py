@@ -111,8 +111,8 @@ def _privileges(cluster: Cluster, settings: Settings) -> Iterator[Check]:
 def _outputs(connection: Connection, settings: Settings) -> Iterator[Check]:
     connection.output.check_writable()
     yield Check("ok", "outputs", f"{settings.index_prefix}-* can be written")
-    connection.open_state()
-    yield Check("ok", "state", str(connection.state_path))
+    with connection.open_state():
+        yield Check("ok", "state", str(connection.state_path))
 
 
 def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check]:

@@ -22,7 +22,11 @@ Row = tuple[str, str]
 
 def explain(line: str, settings: Settings) -> Iterator[Row]:
     """The event goes through the real pipeline, alone, on fresh state."""
-    database = Database()
+    with Database() as database:
+        yield from _stages(line, settings, database)
+
+
+def _stages(line: str, settings: Settings, database: Database) -> Iterator[Row]:
     pipeline = Pipeline(settings, database)
     batch = pipeline.process([(_REF, record_of(line))])
     if not batch.events:
@@ -57,7 +61,7 @@ def record_of(line: str) -> str | Document:
         raise InputError("The line is empty.")
     try:
         document = lenient_json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return line.strip()
     return document if isinstance(document, dict) else line.strip()
 

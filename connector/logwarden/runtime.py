@@ -1,7 +1,10 @@
 """How a process that handles events sets up Python."""
 
 import gc
+import signal
 import sys
+import threading
+lazy import multiprocessing
 
 
 def tune_interpreter() -> None:
@@ -9,3 +12,16 @@ def tune_interpreter() -> None:
     gc.set_threshold(100_000)
     # A cluster stores JSON 1,000 levels deep, and its page must still be decoded.
     sys.setrecursionlimit(3000)
+
+
+def prepare_child_process() -> None:
+    tune_interpreter()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops its children
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A parent that is killed cannot stop its children."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)

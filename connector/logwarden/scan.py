@@ -42,37 +42,39 @@ def scan(
 ) -> tuple[Summary, Overview]:
     out.mkdir(parents=True, exist_ok=True)
     pages = pages_of_files(paths, settings)
-    database = Database()
-    pipeline = Pipeline(settings, database)
-    verdicts = VerdictLog(database) if with_verdicts else None
+    with Database() as database:
+        pipeline = Pipeline(settings, database)
+        verdicts = VerdictLog(database) if with_verdicts else None
 
-    for page in pages:
-        batch = pipeline.detect(page.events, assessments=page.assessments)
+        for page in pages:
+            batch = pipeline.detect(page.events, assessments=page.assessments)
+            if verdicts:
+                verdicts.add(page.place, page.events, (each.score for each in batch.assessments))
+            on_progress(page.records)
+        tally = page.tally
+        pipeline.check_models_fit()
+        pipeline.finish()
+
+        with FolderOutput(out) as output:
+            pipeline.deliver(output)
         if verdicts:
-            verdicts.add(page.place, page.events, (each.score for each in batch.assessments))
-        on_progress(page.records)
-    tally = page.tally
-    pipeline.check_models_fit()
-    pipeline.finish()
-
-    with FolderOutput(out) as output:
-        pipeline.deliver(output)
-    if verdicts:
-        verdicts.write(out / "verdicts.ndjson", pipeline.policy.alerting)
-    else:
-        (out / "verdicts.ndjson").unlink(missing_ok=True)  # an earlier scan's would mislead
-    summary = Summary(
-        events=pipeline.events,
-        skipped=tally.skipped,
-        undated=tally.undated,
-        alerts=output.counts["alerts"],
-        incidents=output.counts["incidents"],
-        llm_calls=pipeline.judge.calls if pipeline.judge else 0,
-        llm_unjudged=pipeline.judge.waiting() if pipeline.judge else 0,
-        oversized=tally.oversized,
-        excepted=sum(FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions),
-        unreadable_files=list(tally.unreadable_files),
-    )
+            verdicts.write(out / "verdicts.ndjson", pipeline.policy.alerting)
+        else:
+            (out / "verdicts.ndjson").unlink(missing_ok=True)  # an earlier scan's would mislead
+        summary = Summary(
+            events=pipeline.events,
+            skipped=tally.skipped,
+            undated=tally.undated,
+            alerts=output.counts["alerts"],
+            incidents=output.counts["incidents"],
+            llm_calls=pipeline.judge.calls if pipeline.judge else 0,
+            llm_unjudged=pipeline.judge.waiting() if pipeline.judge else 0,
+            oversized=tally.oversized,
+            excepted=sum(
+                FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions
+            ),
+            unreadable_files=list(tally.unreadable_files),
+        )
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
     note = f"{counted(summary.events, 'event')} read. {note}"
     (out / "report.html").write_text(

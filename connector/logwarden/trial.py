@@ -1,6 +1,7 @@
 """Trying rules or exceptions on past events. Nothing is written or remembered."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -31,12 +32,15 @@ def from_cluster(start: int, end: int, settings: Settings) -> Iterator[Page]:
 
 def alerts_under(variants: Sequence[Settings], pages: Iterator[Page]) -> list[list[Alert]]:
     """The alerts that the same events raise under each variant of the settings."""
-    pipelines = [Pipeline(settings.without_llm(), Database()) for settings in variants]
-    for page in pages:
+    with ExitStack() as stack:
+        pipelines = [
+            Pipeline(each.without_llm(), stack.enter_context(Database())) for each in variants
+        ]
+        for page in pages:
+            for pipeline in pipelines:
+                # Each gets its own fields, because detectors write their notes there.
+                pipeline.detect([replace(event, fields={**event.fields}) for event in page.events])
         for pipeline in pipelines:
-            # Each gets its own fields, because detectors write their notes there.
-            pipeline.detect([replace(event, fields={**event.fields}) for event in page.events])
-    for pipeline in pipelines:
-        pipeline.finish()
-        pipeline.settle()
-    return [AlertStore(pipeline.database).all() for pipeline in pipelines]
+            pipeline.finish()
+            pipeline.settle()
+        return [AlertStore(pipeline.database).all() for pipeline in pipelines]

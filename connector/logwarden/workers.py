@@ -2,7 +2,6 @@
 
 import logging
 import multiprocessing
-import signal
 import threading
 from collections import deque
 from collections.abc import Iterator
@@ -14,7 +13,7 @@ from uuid import uuid4
 from logwarden.cluster.search import Search
 from logwarden.errors import LogwardenError, needing_extra
 from logwarden.normalize.events import Tally
-from logwarden.runtime import tune_interpreter
+from logwarden.runtime import prepare_child_process
 from logwarden.settings import Settings
 from logwarden.sieve import Sieve
 from logwarden.sources.ahead import Page, Pages
@@ -107,24 +106,11 @@ def _executor(workers: Workers) -> Iterator[tuple[Executor, int]]:
 @contextmanager
 def _of_processes(workers: Workers) -> Iterator[tuple[Executor, int]]:
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(workers.count, context, initializer=_prepare_process)
+    pool = ProcessPoolExecutor(workers.count, context, initializer=prepare_child_process)
     try:
         yield pool, workers.count or 1
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _prepare_process() -> None:
-    tune_interpreter()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-
-
-def _end_with_parent() -> None:
-    """A parent that is killed cannot stop its pool."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        signal.raise_signal(signal.SIGTERM)
 
 
 @contextmanager

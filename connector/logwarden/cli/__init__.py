@@ -1,4 +1,4 @@
-"""The command line. Commands import what they need when they run, to keep `--help` quick."""
+"""The command line. Imports are lazy, to keep `--help` quick."""
 
 from pathlib import Path
 

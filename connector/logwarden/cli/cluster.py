@@ -1,25 +1,29 @@
 """Commands that work on a cluster."""
 
-from typing import TYPE_CHECKING
+from contextlib import ExitStack
 
 import click
 
 from logwarden.cli.options import DETECTION, read_range, read_time, with_settings
-
-if TYPE_CHECKING:
-    from logwarden.settings import Settings
+lazy from logwarden import backfill as job
+lazy from logwarden.cli.console import progress_bar, start_daemon_logging, totals
+lazy from logwarden.cluster.client import Cluster
+lazy from logwarden.cluster.kibana.client import Kibana
+lazy from logwarden.cluster.mappings import index_names
+lazy from logwarden.cluster.setup import install
+lazy from logwarden.daemon.forwarder import Forwarder
+lazy from logwarden.daemon.lead import Lead
+lazy from logwarden.normalize.clock import now
+lazy from logwarden.settings import Settings
+lazy from logwarden.workers import Workers
 
 
 @click.command()
 @click.option("--kibana", "url", metavar="URL", help="Import the dashboards and detection rule.")
 @click.option("--space", metavar="ID", help="The Kibana space, if not the default one.")
 @with_settings("index")
-def setup(settings: "Settings", url: str | None, space: str | None) -> None:
+def setup(settings: Settings, url: str | None, space: str | None) -> None:
     """Create logwarden's indices, as the first write also does, and set up Kibana."""
-    from logwarden.cluster.client import Cluster
-    from logwarden.cluster.kibana.client import Kibana
-    from logwarden.cluster.mappings import index_names
-    from logwarden.cluster.setup import install
 
     if space is not None and url is None:
         raise click.UsageError("--space needs --kibana.")
@@ -43,7 +47,7 @@ def setup(settings: "Settings", url: str | None, space: str | None) -> None:
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not here.")
 @with_settings("index", *DETECTION)
 def backfill(
-    settings: "Settings",
+    settings: Settings,
     start: str,
     end: str,
     dry_run: bool,
@@ -53,10 +57,6 @@ def backfill(
 ) -> None:
     """Analyse a date range. A TIME is like 2026-03-01, 2026-03-01T09:30:00Z or now-7d."""
     first, last = read_range(start, end, settings)
-
-    from logwarden import backfill as job
-    from logwarden.cli.console import progress_bar, totals
-    from logwarden.workers import Workers
 
     bar = progress_bar(stays=True)
     task = bar.add_task("", total=None)
@@ -90,15 +90,13 @@ def backfill(
 @click.option("--once", is_flag=True, help="Catch up, then exit.")
 @click.option("--forward", is_flag=True, help="Read for another daemon, which raises the alerts.")
 @with_settings("index", *DETECTION)
-def run(settings: "Settings", since: str, once: bool, forward: bool) -> None:
+def run(settings: Settings, since: str, once: bool, forward: bool) -> None:
     """Follow the cluster, and write alerts as events arrive."""
-    from logwarden.cli.console import start_daemon_logging
-    from logwarden.daemon.forwarder import Forwarder
-    from logwarden.daemon.lead import Lead
-    from logwarden.normalize.clock import now
 
     start_daemon_logging()
-    with (Forwarder if forward else Lead)(settings, read_time(since, settings, now())) as daemon:
+    with ExitStack() as resources:
+        start = read_time(since, settings, now())
+        daemon = (Forwarder if forward else Lead)(settings, start, resources)
         if once:
             daemon.run_once()
         else:

@@ -1,15 +1,16 @@
 """Commands that read files and need no service."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from logwarden.cli.options import DETECTION, OUT_FOLDER, READING, with_settings
 from logwarden.errors import InputError
-
-if TYPE_CHECKING:
-    from logwarden.settings import Settings
+lazy from logwarden import scan as job
+lazy from logwarden.cli.console import print_incidents, progress_bar, totals
+lazy from logwarden.demo.sample import NOTE, write_sample
+lazy from logwarden.settings import Settings
+lazy from logwarden.text.display import counted
 
 
 @click.command()
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 @click.option("--out", required=True, type=OUT_FOLDER, help="The folder for the results.")
 @click.option("--verdicts", is_flag=True, help="Also write a verdict for every event.")
 @with_settings(*DETECTION, *READING)
-def scan(settings: "Settings", files: tuple[Path, ...], out: Path, verdicts: bool) -> None:
+def scan(settings: Settings, files: tuple[Path, ...], out: Path, verdicts: bool) -> None:
     """Scan log files, JSON or CSV, compressed or not. Use - for standard input."""
     _scan(list(files), out, settings, with_verdicts=verdicts)
 
@@ -25,20 +26,16 @@ def scan(settings: "Settings", files: tuple[Path, ...], out: Path, verdicts: boo
 @click.command()
 @click.option("--out", type=OUT_FOLDER, default="logwarden-demo", show_default=True)
 @with_settings()
-def demo(settings: "Settings", out: Path) -> None:
+def demo(settings: Settings, out: Path) -> None:
     """Scan a generated sample that has one intrusion in it."""
-    from logwarden.demo.sample import NOTE, write_sample
 
     click.echo(f"{NOTE}\n")
     _scan([write_sample(out)], out, settings.without_llm(), note=NOTE)
 
 
 def _scan(
-    files: list[Path], out: Path, settings: "Settings", with_verdicts: bool = False, note: str = ""
+    files: list[Path], out: Path, settings: Settings, with_verdicts: bool = False, note: str = ""
 ) -> None:
-    from logwarden import scan as job
-    from logwarden.cli.console import print_incidents, progress_bar, totals
-    from logwarden.text.display import counted
 
     with progress_bar(stays=False) as bar:
         task = bar.add_task("", total=None)

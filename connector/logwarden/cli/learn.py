@@ -2,19 +2,21 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from logwarden.cli.material import with_material
 from logwarden.cli.options import FILE, FOLDER, OUT_FOLDER, READING, with_settings
 from logwarden.text.display import counted
-
-if TYPE_CHECKING:
-    from logwarden.learn.evaluation.contenders import Fitting
-    from logwarden.learn.evaluation.splits import Split
-    from logwarden.learn.material import Material
-    from logwarden.settings import Settings
+lazy from logwarden.cli.scoreboard import headline, print_results, running_metrics
+lazy from logwarden.learn import training, tuning
+lazy from logwarden.learn.evaluation import job
+lazy from logwarden.learn.evaluation.comparison import Plan
+lazy from logwarden.learn.evaluation.contenders import Fitting
+lazy from logwarden.learn.evaluation.metrics import Costs
+lazy from logwarden.learn.evaluation.splits import Split
+lazy from logwarden.learn.material import Material
+lazy from logwarden.settings import Settings
 
 _MONEY = click.FloatRange(0, 1e15)
 
@@ -35,10 +37,10 @@ _MONEY = click.FloatRange(0, 1e15)
 @with_material
 @with_settings(*READING)
 def train(
-    settings: "Settings",
-    material: "Material",
-    fitting: "Fitting",
-    split: "Split",
+    settings: Settings,
+    material: Material,
+    fitting: Fitting,
+    split: Split,
     out: Path,
     kind: str | None,
     base: str | None,
@@ -47,14 +49,10 @@ def train(
     no_metrics: bool,
 ) -> None:
     """Fit a model to labelled files, or to analysts' feedback."""
-    from logwarden.cli.scoreboard import headline
-    from logwarden.learn import training
 
     if fitting.options.normal_only and material.columns.label == "label":
         material = replace(material, columns=replace(material.columns, needs_labels=False))
     if kind == "llm":
-        from logwarden.learn import tuning
-
         base, name = base or tuning.BASE, name or tuning.TUNED
         recipe = tuning.Recipe(seed=fitting.options.seed)
         rows = material.rows(settings)
@@ -119,10 +117,10 @@ def train(
 @with_material
 @with_settings("rules", "exceptions", "no_llm", *READING)
 def evaluate(
-    settings: "Settings",
-    material: "Material",
-    fitting: "Fitting",
-    split: "Split",
+    settings: Settings,
+    material: Material,
+    fitting: Fitting,
+    split: Split,
     out: Path,
     names: tuple[str, ...],
     folders: tuple[Path, ...],
@@ -135,10 +133,6 @@ def evaluate(
     investigation_cost: float,
 ) -> None:
     """Compare models on labelled files, or on analysts' feedback."""
-    from logwarden.cli.scoreboard import print_results, running_metrics
-    from logwarden.learn.evaluation import job
-    from logwarden.learn.evaluation.comparison import Plan
-    from logwarden.learn.evaluation.metrics import Costs
 
     entries = job.Entries(names, tuple(dict.fromkeys(folders)), few_shot, fitting, known)
     plan = Plan(

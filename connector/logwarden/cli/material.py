@@ -8,6 +8,12 @@ import click
 
 from logwarden.cli.options import FILE, Command
 from logwarden.errors import UsageError
+lazy from logwarden.learn.evaluation.contenders import Fitting
+lazy from logwarden.learn.evaluation.splits import Split
+lazy from logwarden.learn.labelled import Columns
+lazy from logwarden.learn.material import Material
+lazy from logwarden.models.base import Options
+lazy from logwarden.models.sessions import Sessions
 
 _SECONDS = click.IntRange(1)
 _OPTIONS = [
@@ -65,12 +71,6 @@ def with_material(command: Command) -> Command:
 
     @wraps(command)
     def run(files: tuple[Path, ...], feedback: bool, **arguments: Any) -> None:
-        from logwarden.learn.evaluation.contenders import Fitting
-        from logwarden.learn.evaluation.splits import Split
-        from logwarden.learn.labelled import Columns
-        from logwarden.learn.material import Material
-        from logwarden.models.base import Options
-        from logwarden.models.sessions import Sessions
 
         if bool(files) == feedback:
             raise UsageError("Give either labelled files or --feedback.")

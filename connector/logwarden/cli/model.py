@@ -1,24 +1,28 @@
 """Commands for the classifier that a cluster's labels retrain."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import click
 
 from logwarden.cli.options import with_settings
 from logwarden.errors import LogwardenError
 from logwarden.text.display import counted
+lazy from logwarden.cli.console import print_table
+lazy from logwarden.connection import Connection
+lazy from logwarden.explain import record_of
+lazy from logwarden.learn.loop import LearningLoop
+lazy from logwarden.normalize.clock import as_iso
+lazy from logwarden.settings import Settings
+lazy from logwarden.state.labels import LabelStore
 
-if TYPE_CHECKING:
-    from logwarden.learn.loop import LearningLoop
-    from logwarden.settings import Settings
 
-
-def _loop(settings: "Settings") -> "LearningLoop":
-    from logwarden.connection import Connection
-    from logwarden.learn.loop import LearningLoop
+@contextmanager
+def _loop(settings: Settings) -> Iterator[LearningLoop]:
 
     connection = Connection(settings)
-    return LearningLoop(settings, connection, connection.open_state())
+    with connection.open_state() as database:
+        yield LearningLoop(settings, connection, database)
 
 
 @click.group()
@@ -29,34 +33,31 @@ def model() -> None:
 @model.command()
 @click.argument("line")
 @with_settings("model_dir")
-def missed(settings: "Settings", line: str) -> None:
+def missed(settings: Settings, line: str) -> None:
     """Label as hostile a log line or JSON document that raised no alert."""
-    from logwarden.explain import record_of
 
-    _loop(settings).add_missed(record_of(line))
+    with _loop(settings) as loop:
+        loop.add_missed(record_of(line))
     click.echo("Recorded. It counts from the next retraining, or `logwarden model retrain`.")
 
 
 @model.command()
 @with_settings("model_dir")
-def retrain(settings: "Settings") -> None:
+def retrain(settings: Settings) -> None:
     """Retrain now, rather than on the daemon's schedule."""
-    loop = _loop(settings)
-    loop.gather()
-    if loop.retrain() is None:
-        click.echo("There are no new labels to learn from.")
+    with _loop(settings) as loop:
+        loop.gather()
+        if loop.retrain() is None:
+            click.echo("There are no new labels to learn from.")
 
 
 @model.command()
 @with_settings()
-def history(settings: "Settings") -> None:
+def history(settings: Settings) -> None:
     """List the retrainings. The last that was adopted is in force."""
-    from logwarden.cli.console import print_table
-    from logwarden.connection import Connection
-    from logwarden.normalize.clock import as_iso
-    from logwarden.state.labels import LabelStore
 
-    versions = LabelStore(Connection(settings).open_state()).versions()
+    with Connection(settings).open_state() as database:
+        versions = LabelStore(database).versions()
     rows = [
         (str(number), as_iso(trained * 1000), outcome, account)
         for number, trained, outcome, account in versions
@@ -69,13 +70,10 @@ def history(settings: "Settings") -> None:
 
 @model.command()
 @with_settings()
-def rollback(settings: "Settings") -> None:
+def rollback(settings: Settings) -> None:
     """Go back to the previous model, and set aside the labels that this one added."""
-    from logwarden.connection import Connection
-    from logwarden.state.labels import LabelStore
 
-    database = Connection(settings).open_state()
-    with database.transaction():
+    with Connection(settings).open_state() as database, database.transaction():
         store = LabelStore(database)
         if not (number := store.in_force()):
             raise LogwardenError("No retrained model is in force.")

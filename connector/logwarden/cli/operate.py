@@ -2,25 +2,28 @@
 
 import json
 import time
-from typing import TYPE_CHECKING
 
 import click
 
 from logwarden.cli.options import with_settings
 from logwarden.errors import LlmError, LogwardenError
-
-if TYPE_CHECKING:
-    from logwarden.settings import Settings
+lazy from logwarden.cli.console import print_table, progress_bar
+lazy from logwarden.cluster.client import Cluster
+lazy from logwarden.daemon.heartbeat import current_status
+lazy from logwarden.doctor import examine
+lazy from logwarden.llm import qualification
+lazy from logwarden.llm.analyst import Analyst
+lazy from logwarden.settings import Settings
+lazy from logwarden.state.answers import Answers
+lazy from logwarden.text.display import counted
+lazy from logwarden.triage.policy import Policy
 
 
 @click.command()
 @click.option("--notify", is_flag=True, help="Send a test message to each channel.")
 @with_settings("index", "rules", "exceptions", "no_llm")
-def doctor(settings: "Settings", notify: bool) -> None:
+def doctor(settings: Settings, notify: bool) -> None:
     """Check the cluster, the sources, the rules and the LLM, and say how to fix each fault."""
-    from logwarden.cli.console import print_table
-    from logwarden.doctor import examine
-    from logwarden.text.display import counted
 
     checks = list(examine(settings, notify=notify))
     print_table(checks)
@@ -31,11 +34,8 @@ def doctor(settings: "Settings", notify: bool) -> None:
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help="For scripts.")
 @with_settings()
-def status(settings: "Settings", as_json: bool) -> None:
+def status(settings: Settings, as_json: bool) -> None:
     """Show each source's progress, from the daemon's latest heartbeat."""
-    from logwarden.cli.console import print_table
-    from logwarden.cluster.client import Cluster
-    from logwarden.daemon.heartbeat import current_status
 
     sources = current_status(Cluster(settings.elasticsearch), settings.index_prefix)
     if as_json:
@@ -54,13 +54,8 @@ def status(settings: "Settings", as_json: bool) -> None:
 @click.command()
 @click.option("--model", help="By default, ollama.model.")
 @with_settings()
-def qualify(settings: "Settings", model: str | None) -> None:
+def qualify(settings: Settings, model: str | None) -> None:
     """Measure an Ollama model on the packaged probes. It decides nothing until it passes."""
-    from logwarden.cli.console import progress_bar
-    from logwarden.llm import qualification
-    from logwarden.llm.analyst import Analyst
-    from logwarden.state.answers import Answers
-    from logwarden.triage.policy import Policy
 
     analyst = Analyst(model or settings.ollama.model, settings, Policy(settings).techniques)
     analyst.identify()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from zoneinfo import ZoneInfo
 
 import click
@@ -12,9 +12,11 @@ import click
 from logwarden.errors import LogwardenError, UsageError
 from logwarden.runtime import tune_interpreter
 from logwarden.text.display import printable
-
-if TYPE_CHECKING:
-    from logwarden.settings import Settings
+lazy from logwarden.cli.console import start_logging
+lazy from logwarden.models.card import read_card
+lazy from logwarden.normalize.clock import Clock, now
+lazy from logwarden.settings import Settings, load_settings
+lazy from logwarden.sources.incidents import Selection
 
 Command = Callable[..., None]
 
@@ -26,7 +28,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 def _zone(name: str) -> ZoneInfo:
     try:
         return ZoneInfo(name)
-    except (KeyError, OSError):
+    except KeyError, OSError:
         raise ValueError(f"There is no time zone {name}.") from None
 
 
@@ -65,8 +67,6 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(config: Path | None, **arguments: Any) -> None:
-            from logwarden.cli.console import start_logging
-            from logwarden.settings import load_settings
 
             start_logging()
             tune_interpreter()
@@ -86,13 +86,10 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
     return decorate
 
 
-def _with_tuned_judge(settings: "Settings") -> "Settings":
+def _with_tuned_judge(settings: Settings) -> Settings:
     """A tuned LLM runs in Ollama, so choosing its folder means choosing its name there."""
-    if settings.model_dir:
-        from logwarden.models.card import read_card
-
-        if name := read_card(settings.model_dir).ollama_model:
-            return settings.with_ollama(model=name)
+    if settings.model_dir and (name := read_card(settings.model_dir).ollama_model):
+        return settings.with_ollama(model=name)
     return settings
 
 
@@ -105,14 +102,13 @@ def choosing_incidents(command: Command) -> Command:
     @click.option("--scan", "folder", type=FOLDER, help="Read a scan's folder, not the cluster.")
     @wraps(command)
     def run(
-        settings: "Settings",
+        settings: Settings,
         incident_id: str | None,
         start: str,
         end: str,
         folder: Path | None,
         **arguments: Any,
     ) -> None:
-        from logwarden.sources.incidents import Selection
 
         selection = Selection(*read_range(start, end, settings), incident_id)
         command(settings=settings, incidents=selection.read(settings, folder), **arguments)
@@ -135,8 +131,7 @@ _RELATIVE = re.compile(r"now(?:([+-]\d{1,6})([smhdw]))?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
-def read_time(text: str, settings: "Settings", now: int) -> int:
-    from logwarden.normalize.clock import Clock
+def read_time(text: str, settings: Settings, now: int) -> int:
 
     if relative := _RELATIVE.fullmatch(text):
         return max(0, now + int(relative[1] or 0) * _SECONDS[relative[2] or "s"] * 1000)
@@ -146,8 +141,7 @@ def read_time(text: str, settings: "Settings", now: int) -> int:
     return moment
 
 
-def read_range(start: str, end: str, settings: "Settings") -> tuple[int, int]:
-    from logwarden.normalize.clock import now
+def read_range(start: str, end: str, settings: Settings) -> tuple[int, int]:
 
     moment = now()
     first, last = read_time(start, settings, moment), read_time(end, settings, moment)

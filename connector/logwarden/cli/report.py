@@ -3,16 +3,15 @@
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from logwarden.cli.options import choosing_incidents, with_settings
 from logwarden.errors import UsageError
-
-if TYPE_CHECKING:
-    from logwarden.records import Document
-    from logwarden.settings import Settings
+lazy from logwarden.outputs.reports import exports, pages
+lazy from logwarden.outputs.reports.overview import Overview
+lazy from logwarden.records import Document
+lazy from logwarden.settings import Settings
 
 _FORMATS = ("html", "md", "markdown", "pdf", "json", "csv", "stix")
 
@@ -28,7 +27,7 @@ _FORMATS = ("html", "md", "markdown", "pdf", "json", "csv", "stix")
 @with_settings("templates_dir")
 @choosing_incidents
 def report(
-    settings: "Settings", incidents: Iterator["Document"], format_name: str | None, out: Path | None
+    settings: Settings, incidents: Iterator[Document], format_name: str | None, out: Path | None
 ) -> None:
     """Export one incident, or all that were active in a date range."""
     extensions = [suffix[1:].lower() for suffix in out.suffixes] if out else []
@@ -44,9 +43,7 @@ def report(
         click.echo(f"Report: {out}")
 
 
-def _content(incidents: Iterable["Document"], format: str, settings: "Settings") -> Iterable[bytes]:
-    from logwarden.outputs.reports import exports, pages
-    from logwarden.outputs.reports.overview import Overview
+def _content(incidents: Iterable[Document], format: str, settings: Settings) -> Iterable[bytes]:
 
     exporters = {"json": exports.as_json, "csv": exports.as_csv, "stix": exports.as_stix}
     if format in exporters:

@@ -2,18 +2,25 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from logwarden.cli.options import FOLDER, READING, Command, read_range, with_settings
 from logwarden.errors import RuleError, UsageError
 from logwarden.text.display import counted, printable
-
-if TYPE_CHECKING:
-    from logwarden.records import Alert
-    from logwarden.settings import Settings
-    from logwarden.sources.ahead import Page
+lazy from logwarden import bundled, trial
+lazy from logwarden.cli.console import print_table
+lazy from logwarden.connection import Connection
+lazy from logwarden.detect.sigma.loading import load_rules
+lazy from logwarden.normalize.clock import as_iso
+lazy from logwarden.records import Alert
+lazy from logwarden.settings import Settings
+lazy from logwarden.sources.ahead import Page
+lazy from logwarden.state.findings import FindingStore
+lazy from logwarden.triage.alerts import title_of
+lazy from logwarden.triage.exceptions import load_exceptions
+lazy from logwarden.triage.policy import Policy
+lazy from logwarden.trial import alerts_under
 
 
 def _on_past_events(command: Command) -> Command:
@@ -28,9 +35,8 @@ def _on_past_events(command: Command) -> Command:
 
 
 def _past_events(
-    settings: "Settings", files: tuple[Path, ...], start: str | None, end: str
-) -> Iterator["Page"]:
-    from logwarden import trial
+    settings: Settings, files: tuple[Path, ...], start: str | None, end: str
+) -> Iterator[Page]:
 
     if bool(files) == bool(start):
         raise UsageError("Name some files, or give --from to read the cluster.")
@@ -39,10 +45,7 @@ def _past_events(
     return trial.from_files(files, settings)
 
 
-def _print_alerts(alerts: list[tuple["Alert", str]]) -> None:
-    from logwarden.cli.console import print_table
-    from logwarden.normalize.clock import as_iso
-    from logwarden.triage.alerts import title_of
+def _print_alerts(alerts: list[tuple[Alert, str]]) -> None:
 
     rows = [(a.severity.name.lower(), as_iso(a.start), events, title_of(a)) for a, events in alerts]
     if rows:
@@ -56,10 +59,8 @@ def rules() -> None:
 
 @rules.command("list")
 @with_settings("rules")
-def list_rules(settings: "Settings") -> None:
+def list_rules(settings: Settings) -> None:
     """List everything that can raise an alert."""
-    from logwarden.cli.console import print_table
-    from logwarden.triage.policy import Policy
 
     detectors = sorted(Policy(settings).alerting.values(), key=lambda each: each.name)
     rows = [(d.id, d.severity.name.lower(), " ".join(d.techniques), d.name) for d in detectors]
@@ -69,10 +70,8 @@ def list_rules(settings: "Settings") -> None:
 @rules.command()
 @click.argument("folders", nargs=-1, type=FOLDER)
 @with_settings("rules")
-def check(settings: "Settings", folders: tuple[Path, ...]) -> None:
+def check(settings: Settings, folders: tuple[Path, ...]) -> None:
     """Name each rule that cannot run, and why."""
-    from logwarden import bundled
-    from logwarden.detect.sigma.loading import load_rules
 
     rule_set = load_rules([bundled.RULES, *settings.rules, *folders])
     for problem in rule_set.problems:
@@ -85,9 +84,8 @@ def check(settings: "Settings", folders: tuple[Path, ...]) -> None:
 
 @rules.command()
 @_on_past_events
-def test(settings: "Settings", files: tuple[Path, ...], start: str | None, end: str) -> None:
+def test(settings: Settings, files: tuple[Path, ...], start: str | None, end: str) -> None:
     """Show the alerts that files or a date range would raise, and write nothing."""
-    from logwarden.trial import alerts_under
 
     (alerts,) = alerts_under([settings], _past_events(settings, files, start, end))
     _print_alerts([(alert, f"{alert.count:,}") for alert in alerts])
@@ -101,29 +99,25 @@ def exceptions() -> None:
 
 @exceptions.command("list")
 @with_settings("exceptions")
-def list_exceptions(settings: "Settings") -> None:
+def list_exceptions(settings: Settings) -> None:
     """List the exceptions, with how many of the cluster's events each applied to."""
-    from logwarden.cli.console import print_table
-    from logwarden.connection import Connection
-    from logwarden.state.findings import FindingStore
-    from logwarden.triage.exceptions import load_exceptions
 
     rows = []
     loaded = load_exceptions(settings.exceptions)
-    findings = FindingStore(Connection(settings).open_state())
+    with Connection(settings).open_state() as database:
+        hits = {each.id: FindingStore(database).count_events(each.id) for each in loaded}
     for each in loaded:
         conditions = each.model_dump(exclude={"reason", "expires"}, exclude_none=True)
         scope = ", ".join(f"{name} {value}" for name, value in conditions.items())
         expiry = f"{each.expires or 'never'}{' (expired)' if each.is_expired else ''}"
-        rows.append((f"{findings.count_events(each.id):,}", expiry, scope, each.reason))
+        rows.append((f"{hits[each.id]:,}", expiry, scope, each.reason))
     print_table(rows, ("Hits", "Expires", "Applies to", "Reason"))
 
 
 @exceptions.command()
 @_on_past_events
-def preview(settings: "Settings", files: tuple[Path, ...], start: str | None, end: str) -> None:
+def preview(settings: Settings, files: tuple[Path, ...], start: str | None, end: str) -> None:
     """Show which alerts the exceptions would hide or shrink, and write nothing."""
-    from logwarden.trial import alerts_under
 
     if not settings.exceptions:
         raise UsageError("Name a file of exceptions with --exceptions.")

@@ -1,17 +1,18 @@
 """Commands for the analyst: reading incidents, and recording decisions about them."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
 from logwarden.cli.options import choosing_incidents, with_settings
 from logwarden.errors import UsageError
 from logwarden.text.display import counted
-
-if TYPE_CHECKING:
-    from logwarden.records import Document
-    from logwarden.settings import Settings
+lazy from logwarden.cli.console import print_incident, print_incidents
+lazy from logwarden.feedback import Decision, narrowest_exceptions, record
+lazy from logwarden.outputs.reports import exports
+lazy from logwarden.outputs.reports.overview import Overview
+lazy from logwarden.records import Document
+lazy from logwarden.settings import Settings
 
 
 @click.command()
@@ -21,16 +22,13 @@ if TYPE_CHECKING:
 @with_settings()
 @choosing_incidents
 def incidents(
-    settings: "Settings",
-    incidents: Iterator["Document"],
+    settings: Settings,
+    incidents: Iterator[Document],
     with_closed: bool,
     limit: int,
     as_json: bool,
 ) -> None:
     """List the open incidents, riskiest first, or show one."""
-    from logwarden.cli.console import print_incident, print_incidents
-    from logwarden.outputs.reports import exports
-    from logwarden.outputs.reports.overview import Overview
 
     is_named = click.get_current_context().params["incident_id"]
     if not (with_closed or is_named):
@@ -58,10 +56,9 @@ def incidents(
 @click.option("--note", metavar="TEXT", help="Added to any earlier notes.")
 @with_settings()
 def feedback(
-    settings: "Settings", id: str, close: bool | None, is_attack: bool | None, note: str | None
+    settings: Settings, id: str, close: bool | None, is_attack: bool | None, note: str | None
 ) -> None:
     """Record a decision about an incident and all its alerts, or about one alert."""
-    from logwarden.feedback import Decision, narrowest_exceptions, record
 
     if close is None and is_attack is None and not note:
         raise UsageError("Give --close, --reopen, --true-positive, --false-positive or --note.")

@@ -4,6 +4,7 @@ It uses the `elasticsearch` package's transport, because its high-level methods 
 """
 
 import re
+import ssl
 from base64 import b64encode
 from functools import cached_property, partial
 from http import HTTPStatus
@@ -145,8 +146,15 @@ def _connect(settings: ClusterSettings) -> Elasticsearch:
 
 
 def tls_options(settings: ClusterSettings) -> dict[str, Any]:
+    if settings.ca_file:
+        context = ssl.create_default_context(cafile=settings.ca_file)
+        # The CA that Elasticsearch up to 8.16 generates has no key usage, which strict mode
+        # demands. The chain and the host name are verified either way.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        if settings.client_cert:
+            context.load_cert_chain(settings.client_cert, settings.client_key)
+        return {"ssl_context": context}
     given = {
-        "ca_certs": settings.ca_file,
         "ssl_assert_fingerprint": settings.fingerprint,
         "client_cert": settings.client_cert,
         "client_key": settings.client_key,

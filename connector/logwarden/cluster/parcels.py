@@ -59,7 +59,7 @@ class Parcels:
         except RefusedError as error:
             if error.status != HTTPStatus.NOT_FOUND:  # a search can still list a deleted one
                 raise
-        except (KeyError, TypeError, ValueError, zlib.error):
+        except KeyError, TypeError, ValueError, zlib.error:
             log.error("The parcel %s is damaged, and was left as it is.", path)
             self._damaged.add(path)
         return None

@@ -72,7 +72,7 @@ class Search:
                     first_tied = bisect_left(page, start, key=lambda hit: hit["sort"][0])
                     read_at_start.update(map(_identity, page[first_tied:]))
                 return
-            except (RefusedError, PartialError):
+            except RefusedError, PartialError:
                 if (failures := failures + 1) > _REOPENINGS:
                     raise
 

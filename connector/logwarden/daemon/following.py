@@ -35,18 +35,23 @@ class _StoppingError(Exception):
     pass
 
 
-class Daemon(ExitStack):
+class Daemon:
     _normalizer: Normalizer
 
-    def __init__(self, settings: Settings, since: int, connection: Connection) -> None:
-        super().__init__()
+    def __init__(
+        self, settings: Settings, since: int, connection: Connection, resources: ExitStack
+    ) -> None:
+        """What it opens is closed with `resources`."""
         self._settings = settings
         self._connection = connection
-        self._database = database = connection.open_state()
+        self._resources = resources
         try:
-            self.enter_context(FileLock(f"{connection.state_path}.lock", timeout=0, mode=0o600))
+            resources.enter_context(
+                FileLock(f"{connection.state_path}.lock", timeout=0, mode=0o600)
+            )
         except Timeout:
             raise StateError(f"Another daemon is using {connection.state_path}.") from None
+        self._database = database = resources.enter_context(connection.open_state())
         cluster = connection.cluster
         starts = rebuild_points(cluster, settings.index_prefix)
         self.sources = [
@@ -91,7 +96,7 @@ class Daemon(ExitStack):
     def run_forever(self) -> None:
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, lambda *_: self._stopping.set())
-        self.enter_context(serving(self, self._settings.daemon))
+        self._resources.enter_context(serving(self, self._settings.daemon))
         scheduler = BackgroundScheduler(timezone=UTC, executors={"default": ThreadPoolExecutor(1)})
         schedule(scheduler, self._poll, self._settings.daemon.poll_seconds, delay=0)
         log.info("Following %s at %s.", self._settings.index, self._connection.cluster.url)

@@ -1,5 +1,7 @@
 """A daemon that takes some of the sources off the lead, and sends it what it has sifted."""
 
+from contextlib import ExitStack
+
 from logwarden.cluster.parcels import Parcels
 from logwarden.connection import Connection
 from logwarden.daemon.following import Daemon
@@ -11,9 +13,9 @@ from logwarden.sieve import Sieve
 
 
 class Forwarder(Daemon):
-    def __init__(self, settings: Settings, since: int) -> None:
+    def __init__(self, settings: Settings, since: int, resources: ExitStack) -> None:
         connection = Connection(settings, role=f"-forwarder-{stable_id(settings.index)[:8]}")
-        super().__init__(settings, since, connection)
+        super().__init__(settings, since, connection, resources)
         self._normalizer = Normalizer.of(settings)
         self._sieve = Sieve(settings)
         self._reloader = Reloader(settings)

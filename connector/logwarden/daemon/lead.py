@@ -1,6 +1,7 @@
 """The daemon that alerts. Reading and upkeep take turns; the LLM works beside them."""
 
 import logging
+from contextlib import ExitStack
 from functools import partial
 from threading import Thread
 
@@ -27,8 +28,8 @@ UPKEEP_SECONDS = 600
 
 
 class Lead(Daemon):
-    def __init__(self, settings: Settings, since: int) -> None:
-        super().__init__(settings, since, connection := Connection(settings))
+    def __init__(self, settings: Settings, since: int, resources: ExitStack) -> None:
+        super().__init__(settings, since, connection := Connection(settings), resources)
         self._pipeline = Pipeline(settings, self._database, awaits_llm=True)
         self._normalizer, self._judge = self._pipeline.normalizer, self._pipeline.judge
         self._reloader = Reloader(settings)

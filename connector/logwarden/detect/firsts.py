@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Hashable, Iterable
-from typing import Generic, TypeVar
+from typing import TypeVar
 
 from logwarden.normalize.clock import END_OF_TIME
 from logwarden.records import Event
@@ -14,7 +14,7 @@ MEMORY_SECONDS = 600
 """After this a kind is reported again, which tells the state that it is still in use."""
 
 
-class Firsts(Generic[Kind]):
+class Firsts[Kind: Hashable]:
     def __init__(self) -> None:
         self._times: dict[Kind, int] = {}
         self._began = time.monotonic()

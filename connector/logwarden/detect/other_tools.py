@@ -38,7 +38,7 @@ def _severity(fields: Fields) -> float:
         if "rule.level" in fields:
             return min(1, float(fields["rule.level"]) / _GRAVEST_WAZUH_LEVEL)
         severity = int(fields["event.severity"])
-    except (KeyError, TypeError, ValueError, OverflowError):
+    except KeyError, TypeError, ValueError, OverflowError:
         return _BY_PRIORITY[3]
     # Suricata counts down from 3 to 1; Elastic's integrations count up to 100.
     return _BY_PRIORITY.get(severity, min(1, severity / 100))

@@ -19,7 +19,11 @@ from logwarden.triage.neighbours import edges_from
 
 def pairs_of(rows: Sequence[Example], settings: Settings) -> list[Example]:
     """A row's group is its incident. A pair is positive if both alerts are of the same one."""
-    database = Database()
+    with Database() as database:
+        return _pairs(rows, settings, database)
+
+
+def _pairs(rows: Sequence[Example], settings: Settings, database: Database) -> list[Example]:
     pipeline = Pipeline(settings.without_llm(), database)
     for start in range(0, len(rows), BATCH_RECORDS):
         pipeline.detect([row.events[0] for row in rows[start : start + BATCH_RECORDS]])

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Sequence
 from functools import cache
 from itertools import chain
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Literal, Self
 
 import numpy as np
 from msgspec import Struct
@@ -23,7 +23,7 @@ from logwarden.text.secrets import redact
 
 log = logging.getLogger(__name__)
 
-Matrix: TypeAlias = sparse.csr_matrix
+Matrix = sparse.csr_matrix
 
 MAX_COLUMNS = 500
 MAX_TERMS = {"category": 500, "text": 5000}
@@ -39,7 +39,7 @@ _category = Memo(lambda text: redact(text[:1000]).casefold()[:100])
 def number(value: Any) -> float:
     try:
         return float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return math.nan
 
 
@@ -158,4 +158,6 @@ class Encoder(Struct):
             raise InputError(
                 "There is nothing to learn from beside labels, times, ids and addresses."
             )
-        return sparse.hstack(list(map(Column.encode, self.columns, table)), format="csr")
+        return sparse.hstack(
+            list(map(Column.encode, self.columns, table, strict=True)), format="csr"
+        )

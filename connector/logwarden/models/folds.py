@@ -35,7 +35,9 @@ def duplicates(items: Sequence[Item]) -> Places:
     """The same number for items that differ only in times, ids, addresses and numbers in text."""
     events = [event for item in items for event in item.events]
     encoder = Encoder.fit(events)
-    rows = zip(*map(Column.essences, encoder.columns, encoder.table(events)), strict=True)
+    rows = zip(
+        *map(Column.essences, encoder.columns, encoder.table(events), strict=True), strict=True
+    )
     kinds = numbered(rows if encoder.columns else (event.text for event in events))
     ends = np.cumsum([len(item.events) for item in items])
     return numbered(each.tobytes() for each in np.split(kinds, ends[:-1]))

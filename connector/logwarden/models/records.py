@@ -67,7 +67,7 @@ class RecordModel(MatrixScorer, EventModel):
 
     @classmethod
     def fit(
-        cls, items: Sequence[Item], options: Options, resample: "Resampler | None" = None
+        cls, items: Sequence[Item], options: Options, resample: Resampler | None = None
     ) -> Self:
         from logwarden.models.trees import fit_trees  # scoring has no need of scikit-learn
 
@@ -121,4 +121,6 @@ class RecordModel(MatrixScorer, EventModel):
             ]
             return f"Scored high because {'; '.join(named[:3]) or 'it lacks what is usual'}."
 
-        return list(map(reason, matrix, self.contributions(matrix, _TREES_FOR_A_REASON)))
+        return list(
+            map(reason, matrix, self.contributions(matrix, _TREES_FOR_A_REASON), strict=True)
+        )

@@ -47,7 +47,7 @@ _TREES, _GRAMS = "model.txt", "grams.json"
 
 
 class SequenceModel(StepModel):
-    def __init__(self, templates: Templates, normality: Normality, trees: "_Trees | None") -> None:
+    def __init__(self, templates: Templates, normality: Normality, trees: _Trees | None) -> None:
         self._templates, self._normality, self._trees = templates, normality, trees
 
     @classmethod

@@ -27,7 +27,7 @@ class Rows(NamedTuple):
     labels: Labels
     weights: Scores
 
-    def part(self, mask: Labels) -> "Rows":
+    def part(self, mask: Labels) -> Rows:
         return Rows(self.matrix[mask], self.labels[mask], self.weights[mask])
 
 

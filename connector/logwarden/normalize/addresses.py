@@ -12,7 +12,7 @@ _INTERNAL = re.compile(r"(?:10|127|192\.168|172\.(?:1[6-9]|2\d|3[01]))\.|f[cd]\w
 def is_ip(text: str) -> bool:
     try:
         socket.inet_pton(socket.AF_INET6 if ":" in text else socket.AF_INET, text)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return False
     return True
 

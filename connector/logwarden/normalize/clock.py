@@ -69,7 +69,7 @@ class Clock:
                 minute = self._known[f"{stamp[: found.start()]}00{stamp[found.end() :]}"]
                 return minute and minute + round(float(found[0]) * 1000)
             return self._from_spelled(stamp)
-        except (ValueError, OverflowError):
+        except ValueError, OverflowError:
             return None
 
     def _from_iso(self, stamp: str) -> int | None:

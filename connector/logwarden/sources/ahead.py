@@ -3,25 +3,25 @@
 import logging
 import multiprocessing
 import os
-import pickle
-import signal
 import sys
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from functools import cache
 from logging.handlers import QueueHandler
+from multiprocessing.connection import Connection
 from queue import Queue
 from threading import Thread
 from types import SimpleNamespace
-from typing import BinaryIO, NamedTuple
+from typing import NamedTuple
+lazy import fcntl
 
 from msgspec import json
-from threadpoolctl import threadpool_limits
 
 from logwarden.detect.classifier.scoring import Assessment, Classifier
 from logwarden.errors import LogwardenError
 from logwarden.normalize.events import Tally
 from logwarden.records import Event, Rest
+from logwarden.runtime import prepare_child_process
 
 PAGES_AHEAD = 12
 """Enough to go on reading while the other process starts up, or writes its alerts."""
@@ -42,39 +42,34 @@ class Page(NamedTuple):
     """If the reader has made them."""
 
 
-Pages = Generator[Page, None, None]
+Pages = Generator[Page]
 Reading = Callable[[], Pages]
 
 
 def read_ahead(
     reading: Reading, classifier: Callable[[], Classifier], *, is_worth_it: bool
 ) -> Pages:
-    """The same pages, warnings and errors either way. `reading` must open its own connections."""
-    if not (is_worth_it and sys.platform == "linux" and len(os.sched_getaffinity(0)) > 1):
+    """The same pages, warnings and errors either way. Both callables must be picklable."""
+    if not (is_worth_it and sys.platform == "linux" and (os.process_cpu_count() or 1) > 1):
         return reading()
-    import fcntl
-
-    outlet, inlet = os.pipe()
-    ours, theirs = os.fdopen(outlet, "rb"), os.fdopen(inlet, "wb")
-    with suppress(PermissionError):
-        fcntl.fcntl(theirs, fcntl.F_SETPIPE_SZ, 1 << 20)  # a page at a time
-    context = multiprocessing.get_context("fork")
-    context.Process(
-        target=_read, args=(reading, cache(classifier), ours, theirs), daemon=True
-    ).start()
-    theirs.close()
+    # Not forked: a copy of a process that has threads can inherit a lock that nobody will release.
+    context = multiprocessing.get_context("spawn")
+    ours, theirs = context.Pipe(duplex=False)
+    with theirs:
+        with suppress(PermissionError):
+            fcntl.fcntl(theirs.fileno(), fcntl.F_SETPIPE_SZ, 1 << 20)  # a page at a time
+        context.Process(target=_read, args=(reading, classifier, theirs), daemon=True).start()
     return _received(ours)
 
 
-def _read(
-    reading: Reading, classifier: Callable[[], Classifier], parents_end: BinaryIO, pipe: BinaryIO
-) -> None:
-    parents_end.close()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threadpool_limits(1)  # OpenMP would wait for threads that were not forked
+def _read(reading: Reading, classifier: Callable[[], Classifier], pipe: Connection) -> None:
+    prepare_child_process()
+    classifier = cache(classifier)
     messages = Queue[object](PAGES_AHEAD)
     (sender := Thread(target=_send, args=(messages, pipe), daemon=True)).start()
     logging.root.handlers = [QueueHandler(SimpleNamespace(put_nowait=messages.put))]
+    logging.root.setLevel(logging.ERROR)
+    logging.getLogger("logwarden").setLevel(logging.INFO)
     try:
         for page in reading():
             # Where most lines are new, scoring them is half of the work, so it is done here.
@@ -89,11 +84,10 @@ def _read(
     sender.join()
 
 
-def _send(messages: Queue[object], pipe: BinaryIO) -> None:
+def _send(messages: Queue[object], pipe: Connection) -> None:
     try:
         while True:
-            pickle.dump(message := messages.get(), pipe)
-            pipe.flush()
+            pipe.send(message := messages.get())
             messages.task_done()
             if message is None:
                 return
@@ -101,12 +95,12 @@ def _send(messages: Queue[object], pipe: BinaryIO) -> None:
         os._exit(0)
 
 
-def _received(pipe: BinaryIO) -> Pages:
+def _received(pipe: Connection) -> Pages:
     with pipe:
         while True:
             try:
-                message = pickle.load(pipe)
-            except (EOFError, pickle.UnpicklingError):
+                message = pipe.recv()
+            except EOFError, OSError:
                 raise LogwardenError("The process that reads the events has died.") from None
             match message:
                 case None:

@@ -27,7 +27,7 @@ def read_values(lines: Iterator[str], name: str) -> Iterator[Raw]:
         try:
             _, end = decoder.raw_decode(text, position)
             records = list(unwrap(f"{name}:{number + 1}", lenient_json.loads(text[position:end])))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             text, position = text[position:], 0
             more = _take(lines, max(len(text), 1 << 16)) if len(text) < MAX_VALUE else ""
             if not (more or text):

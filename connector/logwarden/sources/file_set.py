@@ -62,15 +62,17 @@ class FileSet:
 
 def pages_of_files(paths: Sequence[Path], settings: Settings) -> Pages:
     """The last is empty, and has the final tally."""
-
-    def reading() -> Pages:
-        normalizer = Normalizer.of(settings)
-        files = FileSet(paths, settings, normalizer.skips)
-        for place, raw in files.batches():
-            yield Page(normalizer.normalize(raw), len(raw), place, normalizer.tally)
-        yield Page([], 0, 0, normalizer.tally._replace(unreadable_files=tuple(files.unreadable)))
-
     size = sum(path.stat().st_size for path in paths if path.is_file())
-    is_worth_it = size > READ_AHEAD_BYTES and STDIN not in paths
+    # A name such as /dev/fd/63 means something else in another process.
+    are_shared = all(path.parent.name not in ("fd", "dev") for path in paths)
+    is_worth_it = size > READ_AHEAD_BYTES and are_shared and STDIN not in paths
     classifier = partial(Classifier, classifier_folder(settings))
-    return read_ahead(reading, classifier, is_worth_it=is_worth_it)
+    return read_ahead(partial(_pages, paths, settings), classifier, is_worth_it=is_worth_it)
+
+
+def _pages(paths: Sequence[Path], settings: Settings) -> Pages:
+    normalizer = Normalizer.of(settings)
+    files = FileSet(paths, settings, normalizer.skips)
+    for place, raw in files.batches():
+        yield Page(normalizer.normalize(raw), len(raw), place, normalizer.tally)
+    yield Page([], 0, 0, normalizer.tally._replace(unreadable_files=tuple(files.unreadable)))

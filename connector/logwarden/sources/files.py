@@ -69,7 +69,7 @@ class LogFile:
             try:
                 yield from exports.unwrap(ref, lenient_json.loads(line.removesuffix(",")))
                 holds_json = True
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 if len(line) > MAX_LINE or not (only_json or holds_json or line.startswith('{"')):
                     yield ref, line
                 else:

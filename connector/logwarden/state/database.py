@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from threading import RLock
 
@@ -19,7 +19,7 @@ def stored_now() -> int:
     return int(time.time())
 
 
-class Database:
+class Database(AbstractContextManager["Database"]):
     """Threads and processes may share one; each takes its turn through `transaction`."""
 
     def __init__(self, path: Path | None = None) -> None:
@@ -33,7 +33,15 @@ class Database:
             self.sql = sqlite3.connect(
                 path or "", timeout=120, isolation_level=None, check_same_thread=False
             )
-            self._prepare(is_lasting=path is not None)
+            try:
+                self._prepare(is_lasting=path is not None)
+            except BaseException:
+                self.sql.close()
+                raise
+
+    def __exit__(self, *exception: object) -> None:
+        with self._lock:
+            self.sql.close()
 
     def verify(self) -> None:
         """Finds damage before anything is written on top of it."""

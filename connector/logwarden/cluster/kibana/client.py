@@ -136,9 +136,9 @@ def _checked(address: str) -> HttpUrl:
 
 def _connect(url: HttpUrl, settings: ClusterSettings) -> Urllib3HttpNode:
     """The cluster's own transport: it knows fingerprints, and follows no redirect or proxy."""
-    tls = tls_options(settings) if url.scheme == "https" else {}
-    options = {"request_timeout": settings.timeout_seconds} | tls
     try:
+        tls = tls_options(settings) if url.scheme == "https" else {}
+        options = {"request_timeout": settings.timeout_seconds} | tls
         config = url_to_node_config(str(url).rstrip("/"), use_default_ports_for_scheme=True)
         return Urllib3HttpNode(config.replace(**options))
     except (ValueError, OSError) as error:

@@ -33,7 +33,7 @@ class Model:
         self.used_features = {name for name, count in splits if count}
 
     @classmethod
-    def read(cls, folder: Path) -> "Model":
+    def read(cls, folder: Path) -> Model:
         try:
             return cls((folder / MODEL_FILE).read_text())
         except (OSError, ValueError) as error:

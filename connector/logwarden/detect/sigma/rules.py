@@ -21,7 +21,7 @@ class Atom(Struct, frozen=True, tag=True, array_like=True, cache_hash=True, gc=F
 
 class Node(Struct, frozen=True, tag=True, array_like=True, gc=False):
     operator: Literal["and", "or", "not"]
-    operands: tuple["Atom | Node", ...]
+    operands: tuple[Atom | Node, ...]
 
 
 Condition = Atom | Node

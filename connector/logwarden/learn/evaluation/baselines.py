@@ -44,10 +44,10 @@ def smote(seed: int) -> Resampler:
         from imblearn.over_sampling import SMOTE
 
     def resample(rows: Rows) -> Rows:
-        neighbours = min(5, rows.labels.sum() - 1, (~rows.labels).sum() - 1)
+        neighbours = min(5, int(rows.labels.sum()) - 1, int((~rows.labels).sum()) - 1)
         if neighbours < 1:
             return rows
-        sampler = SMOTE(k_neighbors=int(neighbours), random_state=seed)
+        sampler = SMOTE(k_neighbors=neighbours, random_state=seed)
         matrix, labels = sampler.fit_resample(_tamed(rows.matrix), rows.labels)
         made = matrix[len(rows.labels) :]
         made.data = np.sinh(made.data)

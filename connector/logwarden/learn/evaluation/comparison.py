@@ -63,7 +63,7 @@ class Comparison:
     def _sampled(self, tested: Sequence[Example], rounds: int) -> Sequence[Example]:
         if not self._plan.sample:
             return tested
-        places = np.random.default_rng(self._seed).permutation(len(tested))
+        places = np.random.default_rng(self._seed).permutation(len(tested)).tolist()
         return [tested[place] for place in sorted(places[: max(1, self._plan.sample // rounds)])]
 
     def run(self, progress: Progress) -> Document:

@@ -36,7 +36,7 @@ class Confusion:
         ).tolist()
         return cls(found, missed, false_alarms, passed)
 
-    def __add__(self, other: "Confusion") -> "Confusion":
+    def __add__(self, other: Confusion) -> Confusion:
         return Confusion(*map(sum, zip(astuple(self), astuple(other), strict=True)))
 
     @property

@@ -76,25 +76,27 @@ class PipelineScorer:
         self._records = dict(record for row in rows for record in row.records)
 
     def scores(self, items: Sequence[Example]) -> Scores:
-        database = Database()
-        pipeline, first_scores = Pipeline(self._settings, database), dict[str, float]()
-        records = iter(
-            (self._records | dict(each for item in items for each in item.records)).items()
-        )
-        while raw := list(islice(records, BATCH_RECORDS)):
-            events, _, assessments = pipeline.process(raw)
-            pairs = zip(events, assessments, strict=True)
-            first_scores |= {event.ref: assessment.score for event, assessment in pairs}
-        pipeline.check_models_fit()
-        pipeline.finish()
-        pipeline.settle()
-
-        def score(ref: str) -> float:
-            verdict = final_verdict(ref, first_scores[ref], database, pipeline.policy.alerting)
-            return (
-                min(verdict.score, BELOW_THRESHOLD) if verdict.label == "benign" else verdict.score
+        with Database() as database:
+            pipeline, first_scores = Pipeline(self._settings, database), dict[str, float]()
+            records = iter(
+                (self._records | dict(each for item in items for each in item.records)).items()
             )
+            while raw := list(islice(records, BATCH_RECORDS)):
+                events, _, assessments = pipeline.process(raw)
+                pairs = zip(events, assessments, strict=True)
+                first_scores |= {event.ref: assessment.score for event, assessment in pairs}
+            pipeline.check_models_fit()
+            pipeline.finish()
+            pipeline.settle()
 
-        with database.transaction():
-            FindingStore(database).index_by_event()
-            return np.array([max(score(event.ref) for event in item.events) for item in items])
+            def score(ref: str) -> float:
+                verdict = final_verdict(ref, first_scores[ref], database, pipeline.policy.alerting)
+                return (
+                    min(verdict.score, BELOW_THRESHOLD)
+                    if verdict.label == "benign"
+                    else verdict.score
+                )
+
+            with database.transaction():
+                FindingStore(database).index_by_event()
+                return np.array([max(score(event.ref) for event in item.events) for item in items])

@@ -33,7 +33,7 @@ class Schedule:
     seed: int = 0
 
 
-def train(
+def train[Network: nn.Module](
     build: Callable[[], Network],
     batches: Callable[[], Iterable[Batch]],
     loss: Callable[[Network, Batch], Tensor],
@@ -78,6 +78,6 @@ def save_weights(network: nn.Module, folder: Path) -> None:
     save_model(network, str(folder / _FILE))
 
 
-def load_weights(network: Network, folder: Path) -> Network:
+def load_weights[Network: nn.Module](network: Network, folder: Path) -> Network:
     load_model(network, folder / _FILE)
     return network.to(DEVICE).eval()
