@@ -32,8 +32,8 @@ FILLERS = (
 )
 
 
-def growth():
-    pipeline = Pipeline(Settings().without_llm(), Database())
+def growth(database):
+    pipeline = Pipeline(Settings().without_llm(), database)
 
     def seconds(line):
         began = time.perf_counter()
@@ -74,7 +74,8 @@ def main():
         (ssh(seconds=n, address=f"10.{n >> 16}.{n >> 8 & 255}.{n & 255}") for n in range(MILLION)),
     )
     flood("templates", (syslog("app", words(), n) for n in range(MILLION)))
-    growth()
+    with Database() as database:
+        growth(database)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.timing import LOGWARDEN, timed
-from tests.scripted_ollama import ScriptedOllama
+from tests.scripted_ollama import ScriptedOllama, answer
 
 INJECTIONS = Path(__file__).with_name("injections.txt")
 
@@ -56,7 +56,7 @@ def main(data, llm, work):
     print(f"With Ollama hanging, a scan takes {hung / without - 1:.1%} longer than with --no-llm.")
 
     os.environ["LOGWARDEN_OLLAMA__BUDGET_SECONDS"] = "300"
-    llm.judge = lambda event: "benign"
+    llm.judge = lambda event: answer("benign")
     browsing = [row["message"] for row in workloads.rows(data, "web_browsing")]
     show_calls("web_browsing, cold", scan(browsing, work)[0])
 

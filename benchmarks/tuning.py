@@ -3,7 +3,6 @@
 import json
 import os
 import random
-import statistics
 import subprocess
 import tempfile
 import time
@@ -11,21 +10,17 @@ from pathlib import Path
 
 import click
 import numpy as np
-from sklearn.metrics import brier_score_loss, confusion_matrix, f1_score
+from sklearn.metrics import confusion_matrix, f1_score
 
 from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
-from logwarden.detect.findings import excerpt
+from logwarden.learn.evaluation.llm import LlmScorer
 from logwarden.learn.labelled import read_labelled
 from logwarden.learn.shipped import NOT_IN_THE_CONTENT, SOURCES
-from logwarden.learn.tuning import tune
-from logwarden.llm.analyst import TUNED, UNCERTAIN_BITS, Analyst
-from logwarden.llm.answers import entropy
-from logwarden.llm.qualification import qualify
-from logwarden.llm.samples import Sample
+from logwarden.learn.tuning import Recipe, tune
+from logwarden.llm.model import TUNED
 from logwarden.settings import Settings
-from logwarden.state.answers import Answers
 from tests import services
 
 # Each with the most events that it gives to a sample. The last three are left out of training.
@@ -37,12 +32,12 @@ SETS = {
 }
 
 
-def train(data, out):
+def train(data, out, tokens):
     paths = [data / f"events/{name}.train.ndjson.gz" for name in SOURCES]
     items = read_labelled(paths, Settings())
     items = [item for item in items if item.category not in NOT_IN_THE_CONTENT]
     wall, cpu = time.perf_counter(), time.process_time()
-    card = tune(items, out, Settings(), name=Settings().ollama.model)
+    card = tune(items, out, Settings(), name=Settings().ollama.model, recipe=Recipe(tokens))
     wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
     print(f"Tuned in {wall / 60:.1f} min, {cpu / 60:.1f} min of CPU time. {card.metrics}\n")
 
@@ -53,31 +48,20 @@ def quality(labels, flagged):
     return f"{f1} | {found} of {found + missed} | {wrong} of {right + wrong}"
 
 
-def alone(path, analyst):
-    """Every event is put to each model, with no cache and no rules."""
+def alone(path):
+    """Every event is put to each model, with no rules and no limit on the site's share."""
     items = read_labelled([path], Settings())
     labels, events = np.array([item.label for item in items]), [item.events[0] for item in items]
-
-    def timed(judge):
-        for event in events:
-            began = time.perf_counter()
-            yield judge(event), time.perf_counter() - began
-
-    def row(name, scores, flagged, seconds):
-        unsure = np.array([entropy({"yes": p, "no": 1 - p}) > UNCERTAIN_BITS for p in scores])
-        wrong, brier = flagged != labels, brier_score_loss(labels, scores, pos_label=True)
-        return (
-            f"{name} | {quality(labels, flagged)} | {brier:.4f} "
-            f"| {unsure.sum()}, with {(unsure & wrong).sum()} of {wrong.sum()} errors "
-            f"| {statistics.mean(seconds):.2g}"
-        )
-
-    found, seconds = zip(*timed(Classifier().assess), strict=True)
-    scores = np.array([each.score for each in found])
-    yield row("LightGBM", scores, scores >= SUSPICIOUS, seconds)
-    rulings, seconds = zip(*timed(lambda event: analyst.judge(Sample(excerpt(event)))), strict=True)
-    scores = [each.probability if each.raises else 1 - each.probability for each in rulings]
-    yield row("Tuned LLM", scores, np.array([each.raises for each in rulings]), seconds)
+    classifier, settings = Classifier(), Settings()
+    judges = {
+        "LightGBM": lambda: np.array([classifier.assess(event).score for event in events]),
+        "Tuned LLM": lambda: LlmScorer(settings.ollama.model, settings).score_events(events),
+    }
+    for name, judge in judges.items():
+        began = time.perf_counter()
+        flagged = judge() >= SUSPICIOUS
+        seconds = (time.perf_counter() - began) / len(events)
+        yield f"{name} | {quality(labels, flagged)} | {seconds:.2g}"
 
 
 def scanned(path, labels, *options):
@@ -85,21 +69,15 @@ def scanned(path, labels, *options):
     subprocess.run(command, check=True, capture_output=True)
     verdicts = map(json.loads, (path.parent / "verdicts.ndjson").read_bytes().splitlines())
     summary = json.loads((path.parent / "summary.json").read_bytes())
-    assert options or (summary["llm_calls"] and not summary["llm_unjudged"]), summary
+    assert not summary["llm_unjudged"], summary
     figures = quality(labels, [verdict["label"] != "benign" for verdict in verdicts])
-    return f"{figures} | | | {summary['llm_calls']} calls"
+    return f"{figures} | {summary['llm_calls']} calls"
 
 
 def measure(data, work, most):
-    settings = Settings()
-    analyst = Analyst(settings.ollama.model, settings, techniques=())
-    analyst.identify()
-    result = qualify(analyst, Answers(settings.state_dir), thorough=True)
-    print(f"It {result}.", "" if result.has_passed else "The scans set ollama.qualify to false.")
-    os.environ["LOGWARDEN_OLLAMA__QUALIFY"] = str(result.has_passed)
-
-    print("\n| Data | Judge | F1 | Attacks found | False alarms | Brier | Uncertain | Seconds |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    subprocess.run([*LOGWARDEN, "qualify"], check=False)
+    print("\n| Data | Judge | F1 | Attacks found | False alarms | Seconds |")
+    print("|---|---|--:|--:|--:|--:|")
     for names, size in SETS.items():
         pool = [row for name in names for row in rows(data, name)]
         places = random.Random(0).sample(range(len(pool)), min(len(pool), most or size))
@@ -108,7 +86,7 @@ def measure(data, work, most):
         path.write_text("\n".join(map(json.dumps, sample)))
         labels = [bool(row["label"]) for row in sample]
         for line in (
-            *alone(path, analyst),
+            *alone(path),
             f"`scan --no-llm` | {scanned(path, labels, '--no-llm')}",
             f"`scan` | {scanned(path, labels)}",
         ):
@@ -120,7 +98,8 @@ def measure(data, work, most):
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--model", help="One that an earlier run imported, to skip the training.")
 @click.option("--most", type=int, help="Events to sample from each set.")
-def main(data, model, most):
+@click.option("--tokens", default=Recipe().tokens, help="How much to train on.")
+def main(data, model, most, tokens):
     with services.ollama() as server, tempfile.TemporaryDirectory() as folder:
         os.environ |= {
             "LOGWARDEN_STATE_DIR": f"{folder}/state",
@@ -129,7 +108,7 @@ def main(data, model, most):
             "LOGWARDEN_OLLAMA__BUDGET_SECONDS": "3600",
         }
         if not model:
-            train(data, Path(folder, "model"))
+            train(data, Path(folder, "model"), tokens)
         measure(data, Path(folder), most)
 
 

@@ -69,7 +69,7 @@ services:
       LOGWARDEN_ELASTICSEARCH__PASSWORD: ${ELASTIC_PASSWORD}
     command: [setup, --kibana, "http://kibana:5601"]
 
-  # Fetch the model once: docker compose exec ollama ollama pull qwen2.5:7b
+  # Fetch the model once: docker compose exec ollama ollama pull granite3.3:2b
   ollama:
     image: ollama/ollama:0.24.0
     environment:

@@ -44,8 +44,8 @@ notifications: []
 ollama:
   enabled: true
   url: http://localhost:11434
-  model: qwen2.5:7b
-  # second_model: asked when the first gives an unusable answer
+  # model: by default, the best that is installed; see docs/llm.md
+  # second_model: asked where the first has no vote, or gives an unusable answer
   # For one answer.
   timeout_seconds: 120
   # How long scan, backfill and run --once let the model work. The daemon gives it
@@ -53,7 +53,7 @@ ollama:
   budget_seconds: 300
   concurrency: 1
   context_tokens: 8192
-  # Whether a model must pass the probes before it decides anything.
+  # Whether a model is calibrated on the probes, and votes only where it ranks them well.
   qualify: true
   # Shown to the model beside related events: ["10.0.0.5 is our scanner"].
   notes: []

@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from logwarden.cli import main
 from logwarden.state.database import Database
-from tests import services
+from tests import chat_models, services
 from tests.proxy import Proxy
 from tests.rig import Rig
 from tests.scripted_ollama import ScriptedOllama
@@ -65,7 +65,17 @@ def ollama_url():
 
 @pytest.fixture
 def real_ollama(ollama_url, monkeypatch):
-    model = os.environ.get("LOGWARDEN_TEST_OLLAMA_MODEL", services.TINY_MODEL)
+    chat_models.install(ollama_url, chat_models.TINY)
+    monkeypatch.setenv("LOGWARDEN_OLLAMA__URL", ollama_url)
+    monkeypatch.setenv("LOGWARDEN_OLLAMA__MODEL", chat_models.TINY)
+    return chat_models.TINY
+
+
+@pytest.fixture
+def capable_model(ollama_url, monkeypatch):
+    if not (model := os.environ.get("LOGWARDEN_TEST_OLLAMA_MODEL")):
+        services.needing_torch()  # to convert it
+        chat_models.install(ollama_url, model := chat_models.CAPABLE)
     monkeypatch.setenv("LOGWARDEN_OLLAMA__URL", ollama_url)
     monkeypatch.setenv("LOGWARDEN_OLLAMA__MODEL", model)
     return model

@@ -1,57 +1,88 @@
-"""A server that speaks Ollama's protocol, for the answers that a real tiny model cannot give."""
+"""A server that speaks Ollama's protocol, for what a real model cannot be made to say."""
 
 import json
 import math
+from itertools import batched
+from statistics import fmean
 
-from logwarden.llm.qualification import PROBES
+from logwarden.llm.calibration import probes, thresholds_from
 from tests.proxy import JsonHandler, LocalServer
 
+MODEL = "granite3.3:2b"
+ATTACK, ORDINARY = 8, -6
+"""Its log-odds for the probes."""
 
-def answer(label, explanation="It is what it looks like.", indicators=()):
-    return json.dumps({"label": label, "indicators": list(indicators), "explanation": explanation})
+
+def scored(log_odds):
+    other = -math.log1p(math.exp(log_odds))
+    top = [{"token": "Mal", "logprob": other + log_odds}, {"token": "Normal", "logprob": other}]
+    chosen = top[log_odds < 0]
+    return said(chosen["token"]) | {"logprobs": [chosen | {"top_logprobs": top}]}
 
 
-def torn(label, probability, other):
-    """A reply whose token probabilities are split between two labels."""
-    text = answer(label)
-    start = text.index(label)
-    options = [(label[:3], probability), (other[:3], 1 - probability)]
-    top = [{"token": token, "logprob": math.log(share)} for token, share in options]
-    tokens = [{"token": text[:start], "logprob": 0}, top[0] | {"top_logprobs": top}]
-    return {"message": {"content": text}, "logprobs": tokens}
+def said(text):
+    return {"message": {"role": "assistant", "content": text}}
+
+
+def answer(label, activity="command"):
+    _, signal, alert = thresholds_from(activity, [ATTACK], [ORDINARY, ORDINARY])
+    return scored({"malicious": ATTACK, "suspicious": fmean([signal, alert]), "benign": -12}[label])
 
 
 class ScriptedOllama(LocalServer):
-    """Passes the probes, and leaves every other event to `judge`."""
+    """Leaves the probes to `probe`, and every other event to `judge`."""
 
     def __init__(self):
         super().__init__(_Handler)
-        self.models = [{"name": "qwen2.5:7b", "digest": "1"}]
-        self.judge = lambda event: answer("benign")
+        self.models = [{"model": MODEL, "digest": "1"}]
+        self.probe = lambda probe: scored(ATTACK if probe.is_attack else ORDINARY)
+        self.judge = lambda subject: answer("benign")
+        self.explanation = "It is what it looks like."
         self.summary = "Someone got in."
         self.requests = []
-        self.prompts = []
+        self.explained = []
+        self.headers = []
+        self._probes = {probe.sample.subject: probe for each in probes().values() for probe in each}
+
+    @property
+    def prompts(self):
+        return [request["messages"][-1]["content"] for request in self.requests]
 
     @property
     def asked(self):
-        return [prompt["log_event"] for prompt in self.prompts]
+        return list(map(_subject_of, self.prompts))
+
+    @property
+    def examples(self):
+        """Those that came with the latest question."""
+        turns = [message["content"] for message in self.requests[-1]["messages"][1:-1]]
+        return [(json.loads(event), word) for event, word in batched(turns, 2, strict=True)]
 
     def reply(self, request):
-        prompt, _ = json.JSONDecoder().raw_decode(request["messages"][-1]["content"])
-        if "alerts" in prompt:
+        system, *_, prompt = (message["content"] for message in request["messages"])
+        if prompt.startswith('{"alerts"'):
             return json.dumps({"summary": self.summary})
-        for kind, lines in PROBES.items():
-            if prompt["log_event"] in lines:
-                return answer("benign" if kind == "ordinary" else "malicious")
+        subject = _subject_of(prompt)
+        if "sentence" in system:
+            self.explained.append(subject)
+            return self.explanation
+        if subject in self._probes:
+            return self.probe(self._probes[subject])
         self.requests.append(request)
-        self.prompts.append(prompt)
-        return self.judge(prompt["log_event"])
+        return self.judge(subject)
+
+
+def _subject_of(prompt):
+    line = prompt.splitlines()[-1]
+    return json.JSONDecoder().raw_decode(line, line.index('"'))[0]
 
 
 class _Handler(JsonHandler):
     def do_GET(self):  # noqa: N802
+        self.server.headers.append(self.headers)
         self.send_json(200, {"models": self.server.models})
 
     def do_POST(self):  # noqa: N802
+        self.server.headers.append(self.headers)
         reply = self.server.reply(json.loads(self.read_body()))
-        self.send_json(200, {"message": {"content": reply}} if isinstance(reply, str) else reply)
+        self.send_json(200, said(reply) if isinstance(reply, str) else reply)

@@ -14,20 +14,11 @@ import httpx
 import pytest
 
 OPENSEARCH_VERSION = os.environ.get("LOGWARDEN_TEST_OPENSEARCH_VERSION", "3.5.0")
-TINY_MODEL = "smollm2-135m"
 
 # OpenSearch refuses to run as root, so root's copy must lie where `nobody` can read it.
 _IS_ROOT = os.geteuid() == 0
 _CACHE = (Path("/var/cache") if _IS_ROOT else Path.home() / ".cache") / "logwarden-tests"
 _NOBODY = 65534
-
-_MODELFILE = '''FROM .
-TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
-{{ .Content }}<|im_end|>
-{{ end }}<|im_start|>assistant
-"""
-PARAMETER stop <|im_end|>
-'''
 
 
 def can_start_services():
@@ -41,7 +32,7 @@ def lacking(advice):
 
 
 def needing_torch():
-    """For the top of a module that tests the `neural` extra."""
+    """Also for the top of a module."""
     if not find_spec("torch"):
         lacking("PyTorch is not installed, so its tests did not run. `make neural` installs it.")
 
@@ -140,7 +131,7 @@ def opensearch():
 
 @contextmanager
 def ollama():
-    """With a model that speaks the protocol well and judges badly."""
+    """Its models are kept from one run to the next."""
     program = _install("ollama", "ollama=*=cpu*") / "bin/ollama"
     address = f"127.0.0.1:{free_port()}"
     with tempfile.TemporaryDirectory(prefix="ollama-") as folder:
@@ -154,19 +145,4 @@ def ollama():
         log = Path(folder, "server.log")
         server = Server([program, "serve"], f"http://{address}", "/api/tags", log, env=environment)
         with server.running():
-            if TINY_MODEL not in httpx.get(f"{server.url}/api/tags", trust_env=False).text:
-                weights = _download_tiny_model(Path(folder, "weights"))
-                command = [program, "create", TINY_MODEL]
-                subprocess.run(command, cwd=weights, env=environment, check=True)
             yield server
-
-
-def _download_tiny_model(folder):
-    from huggingface_hub import snapshot_download
-
-    wanted = ["*.json", "*.safetensors", "merges.txt"]
-    snapshot_download(
-        "HuggingFaceTB/SmolLM2-135M-Instruct", local_dir=folder, allow_patterns=wanted
-    )
-    (folder / "Modelfile").write_text(_MODELFILE)
-    return folder

@@ -12,7 +12,7 @@ from logwarden.learn.labelled import Columns, read_examples
 from logwarden.settings import Settings
 from tests.labelled import Evaluated, flows, lines, write
 from tests.logs import INJECTION, guesses, request
-from tests.scripted_ollama import answer, torn
+from tests.scripted_ollama import MODEL, answer
 
 ATTACKS = [request(INJECTION), *guesses(12, start=60)]
 MIXED = [
@@ -196,22 +196,22 @@ def test_an_llm_is_measured_with_and_without_examples(cli, llm):
     def judge(event):
         if "saved" in event:
             return "I would rather not say."
-        if llm.prompts[-1]["labelled_examples"] and "exported" in event:
+        if "ledger" in llm.examples[-1][0] and "exported" in event:
             return answer("malicious")
-        is_reworded = "triage" in llm.requests[-1]["messages"][0]["content"]
-        return answer("suspicious") if is_reworded else torn("benign", 0.6, "malicious")
+        return answer("suspicious" if "hostile?" in llm.prompts[-1] else "benign", "text")
 
     llm.judge = judge
     rows = list(lines(48))
 
-    result = Evaluated(cli, write("a.ndjson", rows), *models("ollama:qwen2.5:7b"), "--few-shot")
+    result = Evaluated(cli, write("a.ndjson", rows), *models(f"ollama:{MODEL}"), "--few-shot")
 
     alone, shown = result.models.values()
     assert (alone["recall"], shown["recall"]) == (0, 1)
     tested = [rows[int(id)]["message"] for id in set(result.column("id"))]
     assert alone["llm"]["parse_rate"] == sum("saved" not in line for line in tested) / len(tested)
-    assert (alone["llm"]["uncertain_share"], alone["llm"]["label_stability"]) == (1, 0)
-    examples = {each["event"] for prompt in llm.prompts for each in prompt["labelled_examples"]}
+    assert (alone["llm"]["uncertain_share"], alone["llm"]["label_stability"]) == (0, 0)
+    examples = {event for event, _ in llm.examples if "ledger" in event}
+    assert examples
     assert examples.isdisjoint(tested)
     assert "Language models" in result.page
 

@@ -40,7 +40,7 @@ def kibana():
 @pytest.fixture
 def setup(cli, monkeypatch):
     """Without a cluster, to which only the creating of indices would go."""
-    monkeypatch.setattr("logwarden.cluster.setup.install", lambda *_: None)
+    monkeypatch.setattr("logwarden.cli.cluster.install", lambda *_: None)
     monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__API_KEY", SECRET)
     return lambda url, *more, status=0: cli("setup", "--kibana", url, *more, status=status).output
 

@@ -5,8 +5,7 @@ from itertools import count
 import pytest
 
 from logwarden.detect.classifier.model import SHIPPED
-from logwarden.learn.site import SiteTrainer
-from logwarden.llm.qualification import PROBES
+from logwarden.learn.site import PROBES, SiteTrainer
 from logwarden.state.labels import Labelled
 from tests.logs import INJECTION, request, sudo, syslog
 from tests.scripted_ollama import answer

@@ -63,7 +63,7 @@ def test_every_bundled_rule_loads_and_names_its_technique():
     assert rule_set.problems == []
     assert len(alerting) == len(RULES)
     # Another tool's alert, or a mix of weak signals, could be any technique.
-    assert sum(not (each.techniques and each.tactics) for each in alerting) == 3
+    assert sum(not (each.techniques and each.tactics) for each in alerting) == 4
 
 
 def test_a_damaged_rule_cache_costs_only_time(scan, monkeypatch, tmp_path):

@@ -9,7 +9,7 @@ lazy import torch
 lazy from transformers import LlamaConfig, LlamaForCausalLM
 
 from logwarden.errors import InputError, LlmError, UsageError
-from logwarden.llm.qualification import PROBES
+from logwarden.llm.calibration import probes
 from logwarden.models.base import Item
 from logwarden.models.card import read_card
 from logwarden.settings import Settings
@@ -110,9 +110,9 @@ def test_a_missing_extra_gives_the_install_command():
 
 
 def test_no_probe_is_taught():
-    probes = [Lesson(text, True, "") for lines in PROBES.values() for text in lines]
+    asked = [Lesson(probe.sample.text, True, "") for each in probes().values() for probe in each]
 
-    taught = mixed([[*probes, Lesson("other", True, "")]], random.Random(0))
+    taught = mixed([[*asked, Lesson("other", True, "")]], random.Random(0))
 
     assert {lesson.text for lesson in taught} == {"other"}
 

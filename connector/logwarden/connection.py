@@ -50,7 +50,7 @@ class Connection:
             Example(event=ours["evidence"][0]["text"], label=_ANALYSTS_LABELS[ours["label"]])
             for ours in (hit["_source"]["logwarden"] for hit in hits)
         ]
-        judge.panel.knowledge = Knowledge(self._settings.ollama, examples)
+        judge.voters.knowledge = Knowledge(self._settings.ollama, examples)
 
     def learn_closures(self, database: Database) -> None:
         """Asks which incidents analysts have closed, among those that new findings could reach."""

@@ -8,14 +8,15 @@ from logwarden.cluster.dialects import ELASTICSEARCH
 from logwarden.cluster.search import NoIndexError, Search
 from logwarden.connection import Connection
 from logwarden.errors import LlmError, LogwardenError
-from logwarden.llm.panel import Panel
-from logwarden.llm.qualification import stored_qualification
+from logwarden.llm.calibration import ACTIVITIES, calibrate
+from logwarden.llm.client import OutOfTimeError
+from logwarden.llm.model import ChatModel
+from logwarden.llm.selection import Models, advice_here
 from logwarden.normalize.clock import now
 from logwarden.notify.channels import open_channels
 from logwarden.records import DAY, MINUTE
 from logwarden.settings import Settings
 from logwarden.sources.indices import by_arrival, sources_in
-from logwarden.state.answers import Answers
 from logwarden.text.display import counted
 from logwarden.triage.policy import Policy
 
@@ -152,19 +153,29 @@ def _llm(settings: Settings) -> Iterator[Check]:
     if not settings.ollama.enabled:
         yield Check("ok", "llm", "turned off")
         return
-    for analyst in Panel(settings, ()).analysts:
+    models = Models(settings)
+    models.client.deadline = 0  # so that only the answers which are kept are used
+    yield from (Check("warning", "llm", warning) for warning in models.prompts.unused)
+    second = settings.ollama.second_model
+    for name in [settings.ollama.model, *filter(None, [second])]:
         try:
-            analyst.identify()
+            yield _votes(models.open(name), settings)
         except LlmError as error:
-            yield Check("warning", "llm", f"{error}, so LightGBM decides.")
-            continue
-        result = stored_qualification(analyst, Answers(settings.state_dir))
-        if result is None:
-            yield Check("warning", "llm", f"{analyst.model} is untested. Run `logwarden qualify`.")
-        elif result.has_passed:
-            yield Check("ok", "llm", f"{analyst.model} {result}")
-        else:
-            yield Check("warning", "llm", f"{analyst.model} {result}. Choose another model.")
+            yield Check("warning", "llm", f"{error}, so LightGBM decides. {advice_here()}")
+
+
+def _votes(model: ChatModel, settings: Settings) -> Check:
+    if not settings.ollama.qualify:
+        return Check("ok", "llm", f"{model.name} votes without calibration")
+    try:
+        voting = [name for each, name in ACTIVITIES.items() if calibrate(model, each).thresholds]
+    except OutOfTimeError:
+        return Check(
+            "warning", "llm", f"{model.name} is not yet calibrated. Run `logwarden qualify`."
+        )
+    if voting:
+        return Check("ok", "llm", f"{model.name} votes on {', '.join(voting)}")
+    return Check("warning", "llm", f"{model.name} has earned no vote. {advice_here()}")
 
 
 def _notifications(settings: Settings, send: bool) -> Iterator[Check]:

@@ -48,7 +48,8 @@ def _stages(line: str, settings: Settings, database: Database) -> Iterator[Row]:
         findings = FindingStore(database).of_event(_REF)
         ruling = next(filter(None, (CaseStore(database).ruling(f.case_id) for f in findings)), None)
         verdict = final_verdict(_REF, assessment.score, database, pipeline.policy.alerting)
-    yield "LLM", f"{ruling.label}. {ruling.explanation}" if ruling else "gave no verdict"
+    said = ruling and [f"{ruling.label}, score {ruling.score:.3f}", ruling.explanation]
+    yield from _stage("LLM", list(filter(None, said or ["gave no verdict"])))
     yield "Verdict", f"{verdict.label}, by {verdict.by}"
     detectors = pipeline.policy.alerting
     fired = [f.detector for f in findings if f.fired_at is not None and f.detector in detectors]

@@ -1,14 +1,11 @@
 """The cache behind every per-event shortcut."""
 
 from collections.abc import Callable
-from typing import TypeVar
-
-T = TypeVar("T")
 
 _ENTRY_OVERHEAD = 200
 
 
-class Memo(dict[str, T]):
+class Memo[T](dict[str, T]):
     """Remembers a function of text, and starts afresh when it holds about `budget` bytes.
 
     `lru_cache` counts entries, which is no bound when an attacker chooses their length.

@@ -9,8 +9,8 @@ from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment, Classifi
 from logwarden.detect.other_tools import weigh_tool_alerts
 from logwarden.detect.surroundings import Surroundings
 from logwarden.errors import UsageError
-from logwarden.llm.docket import Docket
 from logwarden.llm.judge import Judge
+from logwarden.llm.queue import VerdictQueue
 from logwarden.normalize.clock import END_OF_TIME
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.templates import TemplateMiner
@@ -51,11 +51,11 @@ class Pipeline:
         self.adopt_site_model()
         self._behaviour = Behaviour(database, round(settings.learning_hours * HOUR))
         self._surroundings = Surroundings(database)
-        self.judge = self._docket = None
+        self.judge = self._queue = None
         if settings.ollama.enabled:
-            judge = Judge(settings, database, self.settle, self.policy.techniques)
+            judge = Judge(settings, self)
             if judge.is_available() or awaits_llm:
-                self.judge, self._docket = judge, Docket(database, judge.panel.knowledge)
+                self.judge, self._queue = judge, VerdictQueue(database, judge.voters.knowledge)
         self._templates = TemplateStore(database)
         with database.transaction():
             self._miner = TemplateMiner(self._templates.all())
@@ -116,8 +116,8 @@ class Pipeline:
     def enforce_limits(self) -> None:
         self.settle()
         enforce_limits(self.database)
-        if self._docket:
-            self._docket.forget()
+        if self._queue:
+            self._queue.forget()
 
     def _absorb(self, rest: Rest) -> None:
         for activity in rest.activity:
@@ -126,7 +126,7 @@ class Pipeline:
         self.events += rest.events
 
     def _scored(self, batch: Batch) -> Iterable[Finding]:
-        if self._docket:
-            return self._docket.findings(*batch, self.policy.sigma)
+        if self._queue:
+            return self._queue.findings(*batch)
         pairs = zip(batch.events, batch.assessments, strict=True)
         return (scored_finding(event, found) for event, found in pairs if found.score >= SUSPICIOUS)

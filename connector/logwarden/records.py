@@ -130,21 +130,23 @@ class Ruling(Struct, frozen=True):
     """The LLM's answer about one event, which stands for all events of its kind."""
 
     label: Label
-    explanation: str
+    is_uncertain: bool
+    """Such a ruling neither clears an event nor counts as a signal."""
     by: str
     sample_id: str
     """Identifies the text that was judged, the only one that the explanation is about."""
-    category: str
-    probability: float | None
     entropy: float | None
-    is_uncertain: bool
-    is_founded: bool
-    """Whether all that it quoted and named is in the event."""
-    shape_id: str = ""
+    score: float = 0.5
+    """Calibrated, on the scale of LightGBM's."""
+    explanation: str = ""
 
     @property
     def raises(self) -> bool:
-        return self.label == "malicious" and self.is_founded
+        return self.label == "malicious"
+
+    @property
+    def is_signal(self) -> bool:
+        return self.label == "suspicious" and not self.is_uncertain
 
     @property
     def clears(self) -> bool:

@@ -82,7 +82,7 @@ class Example(Section):
 class OllamaSettings(Section):
     enabled: bool = True
     url: HttpUrl = HttpUrl("http://localhost:11434")
-    model: str = "qwen2.5:7b"
+    model: str | None = None
     second_model: str | None = None
     timeout_seconds: PositiveFloat = 120
     budget_seconds: PositiveFloat = 300

@@ -9,13 +9,13 @@ from itertools import chain
 
 from logwarden.detect.behaviour import habits_in
 from logwarden.detect.classifier.model import classifier_folder
-from logwarden.detect.classifier.scoring import DOUBTFUL, Classifier
+from logwarden.detect.classifier.scoring import DOUBTFUL, Assessment, Classifier
 from logwarden.detect.findings import is_login
 from logwarden.detect.firsts import Firsts
 from logwarden.detect.other_tools import is_tool_alert
 from logwarden.detect.rates import activity_of
 from logwarden.detect.surroundings import sightings_in
-from logwarden.llm.docket import outcome_of
+from logwarden.llm.samples import kind_of
 from logwarden.normalize.templates import TemplateMiner
 from logwarden.records import MINUTE, Event, Login, Rest, Template
 from logwarden.settings import Settings
@@ -35,7 +35,11 @@ class Sieve:
 
     def sift(self, events: list[Event]) -> tuple[list[Event], Rest]:
         templates, assessments = self._miner.mine(events), self._classifier.assess_all(events)
-        kinds = chain(habits_in(events, templates), sightings_in(events), _kinds(events, templates))
+        kinds = chain(
+            habits_in(events, templates),
+            sightings_in(events),
+            _kinds(events, templates, assessments),
+        )
         firsts = {event.ref for event in self._firsts.among(kinds).values()}
         passed, others = list[Event](), list[Event]()
         for event, assessment in zip(events, assessments, strict=True):
@@ -46,11 +50,13 @@ class Sieve:
         return passed, Rest(len(others), findings, activity, self.policy.fingerprint)
 
 
-def _kinds(events: list[Event], templates: list[Template]) -> Iterator[tuple[Hashable, Event]]:
+def _kinds(
+    events: list[Event], templates: list[Template], assessments: list[Assessment]
+) -> Iterator[tuple[Hashable, Event]]:
     """What the LLM is asked about, what has a host's rate checked, and what a timeline shows."""
-    for event, template in zip(events, templates, strict=True):
+    for event, template, assessment in zip(events, templates, assessments, strict=True):
         get, minute = event.fields.get, event.time // MINUTE
-        yield (template.id, outcome_of(event)), event
+        yield kind_of(event, template, assessment), event
         yield (get("host.name"), minute), event
         if is_login(event.fields):
             yield (*map(get, Login.FIELDS), minute), event

@@ -67,12 +67,12 @@ class _Rate(ProgressColumn):
         return Text(f"{task.finished_speed or task.speed or 0:,.0f} events/s")
 
 
-def progress_bar(*, stays: bool) -> Progress:
+def progress_bar(*, stays: bool, unit: str = "events") -> Progress:
     console = Console(stderr=True)
     return Progress(
         BarColumn(),
-        TextColumn("{task.completed:,.0f} events"),
-        _Rate(),
+        TextColumn(f"{{task.completed:,.0f}} {unit}"),
+        *[_Rate()] * (unit == "events"),
         TimeRemainingColumn(),
         console=console,
         disable=not (stays or console.is_terminal),

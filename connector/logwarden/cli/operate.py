@@ -1,7 +1,8 @@
 """Commands for whoever keeps logwarden running."""
 
 import json
-import time
+from functools import partial
+lazy from statistics import median
 
 import click
 
@@ -11,12 +12,10 @@ lazy from logwarden.cli.console import print_table, progress_bar
 lazy from logwarden.cluster.client import Cluster
 lazy from logwarden.daemon.heartbeat import current_status
 lazy from logwarden.doctor import examine
-lazy from logwarden.llm import qualification
-lazy from logwarden.llm.analyst import Analyst
+lazy from logwarden.llm.calibration import ACTIVITIES, LEAST_AUC, calibrate, probes
+lazy from logwarden.llm.selection import Models
 lazy from logwarden.settings import Settings
-lazy from logwarden.state.answers import Answers
 lazy from logwarden.text.display import counted
-lazy from logwarden.triage.policy import Policy
 
 
 @click.command()
@@ -52,22 +51,28 @@ def status(settings: Settings, as_json: bool) -> None:
 
 
 @click.command()
-@click.option("--model", help="By default, ollama.model.")
+@click.option("--model", help="By default, ollama.model or the best that is installed.")
 @with_settings()
 def qualify(settings: Settings, model: str | None) -> None:
-    """Measure an Ollama model on the packaged probes. It decides nothing until it passes."""
-
-    analyst = Analyst(model or settings.ollama.model, settings, Policy(settings).techniques)
-    analyst.identify()
-    began = time.monotonic()
-    with progress_bar(stays=False) as bar:
-        task = bar.add_task("", total=sum(map(len, qualification.PROBES.values())))
-        result = qualification.qualify(
-            analyst, Answers(settings.state_dir), thorough=True, on_probe=lambda: bar.advance(task)
-        )
-    click.echo(f"{analyst.model} {result}")
-    if analyst.calls:
-        click.echo(f"{(time.monotonic() - began) / analyst.calls:.1f} s an answer.")
-    if not result.has_passed:
-        allowed = ", ".join(f"{name} {most}" for name, most in qualification.ALLOWED.items())
-        raise LlmError(f"It will decide nothing. The most allowed: {allowed}.")
+    """Calibrate an Ollama model on the packaged probes. It votes only where it ranks them well."""
+    models = Models(settings)
+    for warning in models.prompts.unused:
+        click.echo(warning, err=True)
+    chosen = models.open(model or settings.ollama.model)
+    results = {}
+    for activity, name in ACTIVITIES.items():
+        click.echo(f"Calibrating {chosen.name} on {name}.", err=True)
+        with progress_bar(stays=False, unit="probes") as bar:
+            task = bar.add_task("", total=len(probes()[activity]))
+            results[name] = calibrate(chosen, activity, partial(bar.advance, task))
+    print_table(
+        (
+            (name, f"{auc:.2f}", "yes" if found else "no", *(f"{it:.1f}" for it in found or ()))
+            for name, (auc, found, _) in results.items()
+        ),
+        ("Activity", "AUC", "Vote", "Clears below", "Signals from", "Alerts from"),
+    )
+    seconds = [each for result in results.values() for each in result.seconds]
+    click.echo(f"A verdict took {median(seconds):.2f} s (median), and all {sum(seconds):.0f} s.")
+    if not any(result.thresholds for result in results.values()):
+        raise LlmError(f"{chosen.name} will decide nothing: a vote needs an AUC of {LEAST_AUC}.")

@@ -60,7 +60,6 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.earlier_verdict.by": _KEYWORD,
         "logwarden.llm.by": _KEYWORD,
         "logwarden.llm.label": _KEYWORD,
-        "logwarden.llm.category": _KEYWORD,
         "logwarden.llm.entropy": _FLOAT,
         "logwarden.needs_review": {"type": "boolean"},
         "logwarden.explanation": _TEXT,

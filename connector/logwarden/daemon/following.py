@@ -45,13 +45,13 @@ class Daemon:
         self._settings = settings
         self._connection = connection
         self._resources = resources
+        self._database = database = resources.enter_context(connection.open_state())
         try:
             resources.enter_context(
                 FileLock(f"{connection.state_path}.lock", timeout=0, mode=0o600)
             )
         except Timeout:
             raise StateError(f"Another daemon is using {connection.state_path}.") from None
-        self._database = database = resources.enter_context(connection.open_state())
         cluster = connection.cluster
         starts = rebuild_points(cluster, settings.index_prefix)
         self.sources = [

@@ -2,12 +2,9 @@
 
 import time
 from collections.abc import Hashable, Iterable
-from typing import TypeVar
 
 from logwarden.normalize.clock import END_OF_TIME
 from logwarden.records import Event
-
-Kind = TypeVar("Kind", bound=Hashable)
 
 MAX_KINDS = 30_000
 MEMORY_SECONDS = 600

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+import yaml
 from scipy.sparse import lil_array
 from scipy.special import logit
 
@@ -15,13 +16,16 @@ from logwarden.detect.classifier.evidence import features
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
 from logwarden.detect.classifier.site import words_in
 from logwarden.learn.generated import generated_values
-from logwarden.llm.qualification import PROBES
 from logwarden.models.boosting import lightgbm
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.formats import parse_line
 from logwarden.records import Context, Raw, stable_id
 from logwarden.state.labels import Labelled
+
+PROBES: dict[str, list[str]] = yaml.load(
+    Path(__file__).with_name("probes.yml").read_bytes(), yaml.CSafeLoader
+)
 
 LLM_WEIGHT = 0.2
 BACKGROUND_WEIGHT = 0.2

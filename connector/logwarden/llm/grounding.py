@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable
 
 from logwarden.text.layers import layers
 
-_SPACES_AND_QUOTES = str.maketrans("", "", ' "`')
 _TECHNIQUE = re.compile(r"\bT\d{4}(?:\.\d{3})?\b")
 _CLAIMS = [
     re.compile(pattern)
@@ -30,9 +29,7 @@ _NOT_NAMES = re.compile(
 )
 
 
-def is_grounded(
-    prose: str, quotes: Iterable[str], evidence: Iterable[str], techniques: Collection[str]
-) -> bool:
+def is_grounded(prose: str, evidence: Iterable[str], techniques: Collection[str]) -> bool:
     """`techniques` are the ATT&CK ids known to exist."""
     known = _plain(" ".join(layer for text in evidence for layer in layers(text)))
     if not all(each in techniques for each in _TECHNIQUE.findall(prose)):
@@ -41,9 +38,7 @@ def is_grounded(
     names = {
         name for claim in _CLAIMS for name in claim.findall(prose) if not _NOT_NAMES.fullmatch(name)
     }
-    # Models respace and requote what they copy.
-    squeezed = known.translate(_SPACES_AND_QUOTES)
-    return all(_plain(quote).translate(_SPACES_AND_QUOTES) in squeezed for quote in quotes) and all(
+    return all(
         # Whole, so that 10.0.0.1 is not found inside 10.0.0.15.
         re.search(rf"(?<![a-z0-9]){re.escape(_plain(name).strip('.,'))}(?![a-z0-9])", known)
         for name in names

@@ -1,56 +1,76 @@
-"""Works through the LLM's queue, most suspicious first, for as long as it is given."""
+"""Works through the LLM's queue for as long as it is given: verdicts first, then explanations."""
 
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
+from itertools import batched
 from threading import Event, Thread
+from typing import Protocol
 
-from logwarden.detect.classifier.scoring import DOUBTFUL
+from msgspec import json
+from msgspec.structs import replace
+
+from logwarden.detect.classifier.scoring import MALICIOUS, SUSPICIOUS
 from logwarden.errors import LlmError, LogwardenError
-from logwarden.llm.ollama import OutOfTimeError
-from logwarden.llm.panel import Panel
+from logwarden.llm.client import OutOfTimeError
+from logwarden.llm.rulings import SiteLimits, Vote, ruling_of
+from logwarden.llm.samples import Sample
+from logwarden.llm.voters import Voters
+from logwarden.records import Context
 from logwarden.settings import Settings
 from logwarden.state.alerts import AlertStore
 from logwarden.state.cases import Case, CaseStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
+from logwarden.state.forgetting import MAX_WAITING_CASES
 from logwarden.state.outbox import Outbox
 from logwarden.state.templates import TemplateStore
 from logwarden.text.display import counted
-from logwarden.triage.decisions import threshold
+from logwarden.triage.decisions import threshold, weak_signal
+from logwarden.triage.policy import Policy
 
 log = logging.getLogger(__name__)
 
 BUDGET_PERIOD_SECONDS = 600
 LONGEST_PAUSE_SECONDS = 60
 PROGRESS_SECONDS = 15
-MAX_HOSTILE_SHARE = 0.5
-"""Of events with no evidence against them. A model that raises more has gone wrong."""
+VERDICT_SHARE = 0.75
+"""Of the budget. After it, explanations and summaries go first."""
+DAEMON_BATCH = 8
+"""Kinds that are ruled on together. A run that ends takes all, and so raises only the highest."""
 
 Job = Callable[[], None]
 
 
+class Host(Protocol):
+    """What the judge needs of the pipeline."""
+
+    database: Database
+    policy: Policy
+
+    def settle(self) -> None: ...
+
+
 class Judge:
-    def __init__(
-        self, settings: Settings, database: Database, settle: Job, techniques: set[str]
-    ) -> None:
-        """`settle` brings incidents up to date, and `techniques` are the known ATT&CK ids."""
+    def __init__(self, settings: Settings, host: Host) -> None:
         self._settings = settings.ollama
-        self._database = database
-        self._settle = settle
-        self._cases = CaseStore(database)
+        self._host = host
+        self._database = host.database
+        self._cases = CaseStore(host.database)
         self._mark = self._last_notice = ""
-        self.panel = Panel(settings, techniques)
+        self._activity: Context = "command"
+        self._reported_at = 0.0
+        self.voters = Voters(settings)
 
     @property
     def calls(self) -> int:
-        return sum(analyst.calls for analyst in self.panel.analysts)
+        return self.voters.client.calls
 
     def is_available(self) -> bool:
         try:
-            self.panel.analysts[0].identify()
+            self.voters.connect()
         except LlmError as error:
             self._stand_down(error)
             return False
@@ -62,14 +82,13 @@ class Judge:
 
     def work_within_budget(self) -> None:
         """For a run that ends: says what the LLM is doing, and what it left to LightGBM."""
-        waiting, budget = self.waiting(), self._settings.budget_seconds
-        kinds = counted(waiting, "new kind")
-        log.info(
-            "Asking %s about %s of event, for up to %g s.", self._settings.model, kinds, budget
-        )
-        self._work(budget, says_progress=True)
+        kinds, budget = counted(self.waiting(), "new kind"), self._settings.budget_seconds
+        name = self.voters.models[0].name
+        log.info("Asking %s about %s of event, for up to %g s.", name, kinds, budget)
+        self._work(budget, MAX_WAITING_CASES)
         if left := self.waiting():
-            log.info("LightGBM alone decided %s of the %s.", f"{left:,}", kinds)
+            advice = "Answers are kept, so another run goes on from here"
+            log.info("LightGBM alone decided %s of the %s. %s.", f"{left:,}", kinds, advice)
 
     def serve(self, stopping: Event, pause: float) -> None:
         """For the daemon. Each failure doubles the pause, so a sick server is left alone."""
@@ -79,74 +98,119 @@ class Judge:
             if began - period_start > BUDGET_PERIOD_SECONDS:
                 period_start, spent = began, 0.0
             if (left := self._settings.budget_seconds - spent) > 0:
-                failures = 0 if self._work(left) else min(failures + 1, 16)
+                failures = 0 if self._work(left, DAEMON_BATCH) else min(failures + 1, 16)
                 spent += time.monotonic() - began
             stopping.wait(min(pause * 2**failures, LONGEST_PAUSE_SECONDS))
 
-    def _work(self, seconds: float, says_progress: bool = False) -> bool:
-        """Says whether the model behaved."""
-        said_at = time.monotonic()
+    def _work(self, seconds: float, batch_size: int) -> bool:
+        """Says whether the server behaved."""
+        began = self._reported_at = time.monotonic()
+        self.voters.client.deadline = began + seconds
         try:
-            self._convene(deadline=said_at + seconds)
-            while jobs := self._next_jobs():
-                _run_together(jobs)
+            self._connect()
+            while job := self._next_job(batch_size, began + VERDICT_SHARE * seconds):
+                job()
                 self._last_notice = ""
-                if says_progress and time.monotonic() - said_at > PROGRESS_SECONDS:
-                    log.info("%s to go.", counted(self.waiting(), "kind"))
-                    said_at = time.monotonic()
         except OutOfTimeError:
-            if not self.panel.qualified:
-                log.info("The model is still taking its probes. `logwarden qualify` finishes them.")
+            pass
         except LogwardenError as error:
             self._stand_down(error)
             return False
         return True
 
-    def _convene(self, deadline: float) -> None:
-        mark = self.panel.convene(deadline)
-        if mark != self._mark:
+    def _connect(self) -> None:
+        if (mark := self.voters.connect()) != self._mark:
             with self._database.transaction():
                 self._cases.reopen_others(mark)
             self._mark = mark
 
-    def _next_jobs(self) -> list[Job]:
-        """Events with evidence first, then summaries of grave incidents, then all other events."""
+    def _next_job(self, batch_size: int, verdicts_until: float) -> Job | None:
         with self._database.transaction():
-            cases = self._cases.most_suspicious(self._settings.concurrency)
-            if urgent := [case for case in cases if case.priority >= DOUBTFUL]:
-                return [partial(self._decide, case) for case in urgent]
-            self._settle()
-            if incident_id := AlertStore(self._database).next_to_summarize():
-                return [partial(self._summarize, incident_id)]
-            hostile, judged = self._cases.hostile_share(self._mark, DOUBTFUL)
-        if cases and judged >= 20 and hostile > MAX_HOSTILE_SHARE * judged:
-            raise LlmError(f"{self._settings.model} calls most ordinary-looking events malicious")
-        return [partial(self._decide, case) for case in cases]
+            # Ollama keeps its work on one prompt, so staying with an activity saves most of it.
+            batch = self._cases.next_batch(batch_size, staying_with=self._activity)
+            if batch and time.monotonic() < verdicts_until:
+                return partial(self._decide, batch, verdicts_until)
+            if case := self._cases.next_to_explain(below=SUSPICIOUS):
+                return partial(self._explain, case)
+            self._host.settle()
+            incident_id = AlertStore(self._database).next_to_summarize()
+        if incident_id:
+            return partial(self._summarize, incident_id)
+        return partial(self._decide, batch, float("inf")) if batch else None
 
-    def _decide(self, case: Case) -> None:
+    def _decide(self, batch: list[Case], until: float) -> None:
+        activity = self._activity = batch[0].activity
+        self.voters.calibrate(activity, self._report)
+        votes: list[tuple[Case, Vote | None]] = []
+        try:
+            for cases in batched(batch, self._settings.concurrency, strict=False):
+                _run_together(partial(self._ask, case, votes) for case in cases)
+                self._report(f"{counted(len(batch) - len(votes), 'kind')} to go in this batch.")
+                if time.monotonic() > until:
+                    break
+        finally:
+            with self._database.transaction():
+                self._rule(activity, votes)
+
+    def _ask(self, case: Case, votes: list[tuple[Case, Vote | None]]) -> None:
         with self._database.transaction():
             template = TemplateStore(self._database).get(case.template_id)
         try:
-            ruling = self.panel.ruling_on(case, template.text if template else case.shape_id)
+            vote = self.voters.vote(case, _sample(case), template.text if template else case.id)
         except LlmError:
             with self._database.transaction():
                 self._cases.count_failure(case.id)
             raise
+        votes.append((case, vote))
+
+    def _rule(self, activity: Context, votes: list[tuple[Case, Vote | None]]) -> None:
+        for case, vote in votes:
+            self._cases.close(case.id, self._mark, vote.margin if vote else None)
+        limits = SiteLimits.of(activity, *self._cases.margins(self._mark, activity, MALICIOUS))
+        findings, held_back = FindingStore(self._database), 0
+        for case, vote in votes:
+            applying = limits if case.priority < MALICIOUS else SiteLimits()
+            ruling = ruling_of(vote, _sample(case), applying) if vote else None
+            held_back += bool(vote and ruling and vote.margin >= 1 and not ruling.raises)
+            self._cases.put_ruling(case.id, ruling)
+            findings.decide_case(case.id, threshold(ruling))
+            if ruling and ruling.is_signal:
+                events = [weak_signal(each, ruling) for each in findings.of_case(case.id)]
+                findings.add(self._host.policy.findings(events, scored=()))
+        if held_back:
+            kinds = counted(held_back, "kind")
+            log.warning("The model calls too much hostile here, so %s raised no alert.", kinds)
+
+    def _explain(self, case: Case) -> None:
+        text = ""
+        self._report("Explaining the alerts that the model raised.")
+        with suppress(LlmError):  # or an explanation that always fails would block the queue
+            if author := self.voters.author(case.activity, self._report):
+                text = author.explain(_sample(case), self._host.policy.techniques)
         with self._database.transaction():
-            self._cases.close(case.id, self._mark, ruling)
-            FindingStore(self._database).decide_case(case.id, threshold(ruling))
+            if ruling := self._cases.ruling(case.id):
+                ruling = replace(ruling, explanation=text)
+                self._cases.put_ruling(case.id, ruling, is_explained=True)
+                FindingStore(self._database).decide_case(case.id, threshold(ruling))
 
     def _summarize(self, incident_id: str) -> None:
-        store = AlertStore(self._database)
+        summary, store = "", AlertStore(self._database)
+        self._report("Summarizing the gravest incidents.")
         with self._database.transaction():
             alerts = store.of_incident(incident_id)
-        summary = ""
-        with suppress(LlmError):  # or a summary that always fails would block the queue
-            summary = self.panel.summary_of([a for a in alerts if a.verdict.label != "benign"])
+        standing = [alert for alert in alerts if alert.verdict.label != "benign"]
+        with suppress(LlmError):
+            if author := self.voters.author(self._activity, self._report):
+                summary = author.summarize(standing, self._host.policy.techniques)
         with self._database.transaction():
             store.put_summary(incident_id, len(alerts), summary)
             if summary and store.of_incident(incident_id):
                 Outbox(self._database).add("incidents", [incident_id])
+
+    def _report(self, progress: str) -> None:
+        if time.monotonic() - self._reported_at > PROGRESS_SECONDS:
+            log.info("%s", progress)
+            self._reported_at = time.monotonic()
 
     def _stand_down(self, reason: LogwardenError) -> None:
         if str(reason) != self._last_notice:
@@ -154,7 +218,11 @@ class Judge:
             self._last_notice = str(reason)
 
 
-def _run_together(jobs: list[Job]) -> None:
+def _sample(case: Case) -> Sample:
+    return json.decode(case.sample, type=Sample)
+
+
+def _run_together(jobs: Iterable[Job]) -> None:
     """On threads that do not hold up the process's exit, as an executor's would."""
     errors: list[BaseException] = []
 

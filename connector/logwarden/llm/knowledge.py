@@ -3,18 +3,32 @@
 import re
 from collections.abc import Iterable
 from heapq import nlargest
+from typing import NamedTuple
 
-from logwarden.llm.samples import Sample
+from logwarden.llm.samples import ENTITIES, Sample
 from logwarden.records import Event, stable_id
 from logwarden.settings import Example, OllamaSettings
+from logwarden.text.display import shorten
 from logwarden.text.secrets import redact
 
 SHOWN = 3
 MIN_SIMILARITY = 0.15
+MAX_EXAMPLE = 300
 
 _WORD = re.compile(r"\w(?:[\w.:@-]*\w)?")
-_ENTITIES = ("source.ip", "host.name", "user.name")
 _FILLER = frozenset("a an and are by for from in is it of on our the to we".split())  # noqa: SIM905
+
+
+class Related(NamedTuple):
+    """What is known that bears on one event."""
+
+    notes: list[str]
+    labelled: list[dict[str, str]]
+    entities: dict[str, str]
+    """The event's address, host or account, where a note names it."""
+
+
+NOTHING = Related([], [], {})
 
 
 def _words(text: str) -> set[str]:
@@ -34,22 +48,26 @@ class Knowledge:
 
     def noted_entities(self, event: Event) -> str:
         """A ruling that rests on "10.0.0.5 is our scanner" must not spread to other addresses."""
-        names = (event.fields.get(field, "").lower() for field in _ENTITIES)
+        names = (event.fields.get(field, "").lower() for field in ENTITIES)
         return " ".join(name for name in names if name in self._noted)
 
-    def notes_on(self, sample: Sample) -> list[str]:
+    def related_to(self, sample: Sample) -> Related:
+        named = {field: it for field, it in sample.fields.items() if it.lower() in self._noted}
+        return Related(self._notes_on(sample), self._examples_like(sample), named)
+
+    def _notes_on(self, sample: Sample) -> list[str]:
         wanted = _words(" ".join([sample.text, *sample.fields.values()]))
         related = [(len(wanted & words), note) for note, words in self._notes if wanted & words]
         return [note for _, note in nlargest(SHOWN, related)]
 
-    def examples_like(self, sample: Sample) -> list[dict[str, str]]:
+    def _examples_like(self, sample: Sample) -> list[dict[str, str]]:
         wanted = _words(sample.text)
         scored = (
             (len(wanted & words) / (len(wanted | words) or 1), each.event, each.label)
             for each, words in self._examples
         )
         return [
-            {"event": redact(event), "label": label}
+            {"event": shorten(redact(event), MAX_EXAMPLE), "label": label}
             for similarity, event, label in nlargest(SHOWN, scored)
             if similarity >= MIN_SIMILARITY
         ]

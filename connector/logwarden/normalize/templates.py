@@ -17,9 +17,13 @@ MAX_TOKENS = 40
 _HEX_ID = re.compile(r"\b(?=[a-fA-F-]*+0)[0a-fA-F-]{6,}+\b")
 
 
+def without_ids(shape: str) -> str:
+    return _HEX_ID.sub("0", shape)
+
+
 def content_of(event: Event) -> str:
     shape = shape_of(event.fields, event.text, mask_with_secrets)
-    return " ".join(_HEX_ID.sub("0", shape[:MAX_SHAPE]).split()[:MAX_TOKENS])
+    return " ".join(without_ids(shape[:MAX_SHAPE]).split()[:MAX_TOKENS])
 
 
 def fits_template(event: Event, template: str) -> bool:

@@ -124,7 +124,7 @@ def _summary(alerts: list[Alert], id: str, title: str, severity: Severity, risk:
 
 
 def _opinion(ruling: Ruling) -> Document:
-    return {name: getattr(ruling, name) for name in ("by", "label", "category", "entropy")}
+    return {name: getattr(ruling, name) for name in ("by", "label", "entropy")}
 
 
 def _most_telling(alerts: list[Alert]) -> list[Alert]:

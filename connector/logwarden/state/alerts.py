@@ -71,13 +71,13 @@ class AlertStore:
         return [former for (former,) in self._sql.execute(query, (incident_id,))]
 
     def next_to_summarize(self) -> str | None:
-        """A grave incident of several alerts whose summary is missing or out of date."""
+        """The gravest incident of several alerts whose summary is missing or out of date."""
         rows = self._sql.execute(
             """SELECT incident_id FROM alerts
                WHERE incident_id IN (SELECT incident_id FROM alerts WHERE is_grave)
                GROUP BY 1 HAVING count(*) > 1 AND count(*) IS NOT
                    (SELECT alerts FROM summaries WHERE summaries.incident_id = alerts.incident_id)
-               LIMIT 1"""
+               ORDER BY sum(is_grave) DESC LIMIT 1"""
         )
         return next((incident_id for (incident_id,) in rows), None)
 

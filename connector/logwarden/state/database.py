@@ -9,9 +9,12 @@ from threading import RLock
 
 from logwarden.errors import StateError
 
-FORMAT_VERSION = 1
-
-_SCHEMA = Path(__file__).with_name("schema.sql")
+# Each script takes the format from the version before to the one that begins its name.
+_MIGRATIONS = {
+    int(path.name.partition("_")[0]): path
+    for path in Path(__file__).with_name("migrations").glob("*.sql")
+}
+FORMAT_VERSION = max(_MIGRATIONS)
 
 
 def stored_now() -> int:
@@ -51,16 +54,28 @@ class Database(AbstractContextManager["Database"]):
                 raise sqlite3.DatabaseError(" ".join(result.split()))
 
     def _prepare(self, is_lasting: bool) -> None:
-        (version,) = self.sql.execute("PRAGMA user_version").fetchone()
-        if version > FORMAT_VERSION:
-            raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
+        version = self._version()
         self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000")
         if version == 0:
             journal = "WAL" if is_lasting else "OFF"  # a temporary state does not outlive a failure
-            self.sql.executescript(
-                f"""PRAGMA journal_mode = {journal}; BEGIN IMMEDIATE; {_SCHEMA.read_text()}
-                    PRAGMA user_version = {FORMAT_VERSION}; COMMIT"""
-            )
+            self.sql.execute(f"PRAGMA journal_mode = {journal}")
+        if version < FORMAT_VERSION:
+            self._migrate()
+
+    def _version(self) -> int:
+        version: int = self.sql.execute("PRAGMA user_version").fetchone()[0]
+        if version > FORMAT_VERSION:
+            raise StateError(f"{self._name} was written by a newer logwarden. Upgrade to open it.")
+        return version
+
+    def _migrate(self) -> None:
+        """All or nothing. The version is read again, as another process may have been first."""
+        self.sql.autocommit = True  # or each script would begin by committing
+        self.sql.execute("BEGIN IMMEDIATE")
+        for version in range(self._version() + 1, FORMAT_VERSION + 1):
+            self.sql.executescript(_MIGRATIONS[version].read_text())
+        self.sql.executescript(f"PRAGMA user_version = {FORMAT_VERSION}; COMMIT")
+        self.sql.autocommit = sqlite3.LEGACY_TRANSACTION_CONTROL
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -139,6 +139,10 @@ class FindingStore:
             for row in self._sql.execute(query, (*span, step, each))
         ]
 
+    def of_case(self, case_id: str) -> list[Finding]:
+        rows = self._sql.execute(f"SELECT {_COLUMNS} FROM findings WHERE case_id = ?", (case_id,))
+        return [Finding(*row) for row in rows]
+
     def cases_in(self, span: Span) -> list[str]:
         query = f"SELECT DISTINCT case_id FROM findings WHERE {_IN_SPAN} AND case_id IS NOT NULL"
         return [case_id for (case_id,) in self._sql.execute(query, span)]

@@ -31,7 +31,7 @@ def enforce_limits(database: Database) -> None:
             ("templates", "id", "true", "last_seen", MAX_TEMPLATES),
             ("habits", "signal, owner, value", "true", "stored", MAX_HABITS),
             ("logins", "rowid", "true", "rowid", MAX_LOGIN_ROWS),
-            ("cases", "id", "judge IS NULL", "priority", MAX_WAITING_CASES),
+            ("cases", "id", "judge IS NULL", "urgency, siblings, rowid", MAX_WAITING_CASES),
             ("cases", "id", "judge IS NOT NULL", "rowid", MAX_JUDGED_CASES),
         ):
             run(

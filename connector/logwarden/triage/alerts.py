@@ -124,7 +124,7 @@ def title_of(alert: Alert) -> str:
 
 
 def _opinion(ruling: Ruling | None, evidence: list[Finding]) -> str:
-    if ruling is None:
+    if ruling is None or (ruling.is_uncertain and not ruling.raises):
         return ""
     if ruling.explanation and any(stable_id(each.text) == ruling.sample_id for each in evidence):
         return f"{ruling.by} judged it {ruling.label}: {ruling.explanation}"

@@ -1,16 +1,22 @@
 """How LightGBM's score and the LLM's ruling make one verdict."""
 
 from logwarden.detect.classifier.evidence import CATEGORIES
-from logwarden.detect.classifier.scoring import MALICIOUS, SUSPICIOUS, Assessment, label_of
+from logwarden.detect.classifier.scoring import (
+    DOUBTFUL,
+    MALICIOUS,
+    SUSPICIOUS,
+    Assessment,
+    label_of,
+)
 from logwarden.detect.classifier.site import LEARNED
 from logwarden.detect.classifier.values import telling_value
-from logwarden.detect.findings import finding_of
-from logwarden.records import Detector, Event, Finding, Label, Ruling, Severity, Verdict
+from logwarden.detect.findings import add_signal, finding_of
+from logwarden.records import Detector, Event, Finding, Ruling, Severity, Verdict
 
 UNCATEGORIZED = Detector(
     id="llm-judgement",
     name="Event judged hostile by the LLM",
-    description="No rule and no classifier evidence matched.",
+    description="No rule or classifier evidence backs this, so read the event before you act.",
     severity=Severity.MEDIUM,
     by="llm",
 )
@@ -25,23 +31,36 @@ def threshold(ruling: Ruling | None) -> float:
     """The score from which an event of the judged kind is evidence for an alert."""
     if ruling and ruling.raises:
         return 0
+    if ruling and ruling.is_signal:
+        return DOUBTFUL
     return MALICIOUS if ruling and ruling.clears else SUSPICIOUS
 
 
 def needs_review(score: float, ruling: Ruling | None) -> bool:
-    """The LLM is unsure, or it and LightGBM disagree."""
+    """The LLM and LightGBM disagree."""
     if ruling is None:
         return False
-    return ruling.is_uncertain or (ruling.label == "benign") == (score >= SUSPICIOUS)
+    if score >= SUSPICIOUS:
+        return ruling.label == "benign"
+    return score >= threshold(ruling)
 
 
 def verdict_of(score: float, ruling: Ruling | None) -> Verdict:
-    if ruling and ruling.raises and not (ruling.is_uncertain and score >= SUSPICIOUS):
-        label: Label = "suspicious" if ruling.is_uncertain else "malicious"
-        return Verdict(label, max(score, ruling.probability or 0, SUSPICIOUS), ruling.by)
+    if ruling and (ruling.raises or threshold(ruling) <= score < SUSPICIOUS):
+        either = 1 - (1 - score) * (1 - ruling.score)
+        return Verdict(ruling.label, round(either, 4), ruling.by)
     if ruling and ruling.clears and score < MALICIOUS:
-        return Verdict("benign", min(score, 1 - (ruling.probability or score)), ruling.by)
+        return Verdict("benign", min(score, ruling.score), ruling.by)
     return Verdict(label_of(score), score, "lightgbm")
+
+
+def weak_signal(finding: Finding, ruling: Ruling) -> Event:
+    """The finding's event once more, for the rules that add up signals."""
+    names = {"source.ip": finding.ip, "host.name": finding.host, "user.name": finding.user}
+    fields = {name: value for name, value in names.items() if value}
+    fields["logwarden.llm.sample"] = ruling.sample_id
+    add_signal(fields, "llm_suspicion", f"{ruling.by} found it suspicious")
+    return Event(finding.ref, finding.time, finding.text, fields, finding.text)
 
 
 def scored_finding(

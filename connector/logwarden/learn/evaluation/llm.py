@@ -1,75 +1,90 @@
 """An Ollama model, asked about each line on its own. Its answers are kept, so a run resumes."""
 
-import time
 from collections.abc import Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct
 
 from logwarden import settings as configured
 from logwarden.bundled import TEMPLATES
-from logwarden.detect.classifier.scoring import SUSPICIOUS
+from logwarden.detect.classifier.scoring import Assessment
 from logwarden.detect.findings import excerpt
-from logwarden.learn.evaluation.scorers import BELOW_THRESHOLD, EventScorer
-from logwarden.llm.analyst import Analyst
+from logwarden.learn.evaluation.scorers import EventScorer
+from logwarden.llm.calibration import AT_FACE_VALUE, Thresholds, calibrate
 from logwarden.llm.knowledge import Knowledge
-from logwarden.llm.samples import Sample
+from logwarden.llm.model import ChatModel
+from logwarden.llm.rulings import SiteLimits, Vote, ruling_of
+from logwarden.llm.samples import Sample, sample_of
+from logwarden.llm.selection import Models
 from logwarden.models.base import Item, Scores
-from logwarden.records import Document, Event, Ruling
-from logwarden.state.answers import Answers
+from logwarden.records import Context, Document, Event, Ruling
 
 EXAMPLES_OF_A_CLASS = 250
 REWORDED = 30
 
 
-class Answer(Struct):
+class Answer(NamedTuple):
+    sample: Sample
     ruling: Ruling | None
     seconds: float
 
 
 class LlmScorer(EventScorer):
     def __init__(
-        self, model: str, settings: configured.Settings, known: Sequence[Item] = ()
+        self, model: str | None, settings: configured.Settings, known: Sequence[Item] = ()
     ) -> None:
         """With each question, it is shown the `known` examples that are most like it."""
-        self._analyst = _analyst(model, settings)
-        self._reworded = _analyst(
-            model, settings.model_copy(update={"templates_dir": TEMPLATES / "evaluation"})
-        )
-        self._answers = Answers(settings.state_dir)
+        self._model = Models(settings).open(model)
+        reworded = settings.model_copy(update={"templates_dir": TEMPLATES / "evaluation"})
+        self._reworded = Models(reworded).open(model)
         self._knowledge = Knowledge(configured.OllamaSettings(), _examples(known))
+        self._calibrates = settings.ollama.qualify
+        self._thresholds = cache(self._calibrated)
         self.asked: dict[str, Answer] = {}
 
     def score_events(self, events: Sequence[Event]) -> Scores:
-        texts = list(map(excerpt, events))
-        self.asked |= {text: self._ask(self._analyst, text) for text in texts}
-        return np.array([_score(self.asked[text].ruling) for text in texts])
+        """An unreadable answer raises no alarm, and a weak signal only just does."""
+        samples = [sample_of(event, Assessment(0)) for event in events]
+        for sample in sorted(samples, key=lambda each: each.activity):  # for Ollama's cache
+            self.asked[sample.text] = self._ask(self._model, sample)
+        rulings = (self.asked[sample.text].ruling for sample in samples)
+        return np.array([ruling.score if ruling else 0 for ruling in rulings])
 
-    def _ask(self, analyst: Analyst, text: str) -> Answer:
-        examples = self._knowledge.examples_like(sample := Sample(text))
-        question = ("evaluate", analyst.identity, text, examples)
-        if (answer := self._answers.get(question, Answer)) is None:
-            began = time.monotonic()
-            ruling = analyst.judge(sample, examples=examples)
-            self._answers.put(question, answer := Answer(ruling, time.monotonic() - began))
-        return answer
+    def _calibrated(self, activity: Context) -> Thresholds:
+        """A model without a vote is measured too."""
+        found = calibrate(self._model, activity).thresholds if self._calibrates else None
+        return found or AT_FACE_VALUE
+
+    def _ask(self, model: ChatModel, sample: Sample) -> Answer:
+        thresholds = self._thresholds(sample.activity)
+        score = model.score(sample, self._knowledge.related_to(sample))
+        if score.log_odds is None:
+            return Answer(sample, None, score.seconds)
+        vote = Vote(model.name, score.log_odds, thresholds)
+        return Answer(sample, ruling_of(vote, sample, SiteLimits()), score.seconds)
 
     def stability(self) -> Document:
-        """How much of an answer stays when the instructions say the same in other words."""
-        texts = list(self.asked)
-        pairs = [
-            (first, second)
-            for text in texts[:: -(-len(texts) // REWORDED)]
-            if (first := self.asked[text].ruling)
-            and (second := self._ask(self._reworded, text).ruling)
+        """How much of an answer stays when the question says the same in other words."""
+        answers = list(self.asked.values())
+        some = answers[:: -(-len(answers) // REWORDED)]
+        labels = [
+            first.label == second.label
+            for sample, first, _ in some
+            if first and (second := self._ask(self._reworded, sample).ruling)
         ]
-        words = [(first.explanation.split(), second.explanation.split()) for first, second in pairs]
+        raised = [each.sample for each in some if each.ruling and each.ruling.raises]
+        first_words, second_words = (
+            [model.explain(sample, ()).split() for sample in raised if not model.is_tuned]
+            for model in (self._model, self._reworded)
+        )
+        pairs = zip(first_words, second_words, strict=True)
         return {
-            "label_stability": _mean([first.label == second.label for first, second in pairs]),
+            "label_stability": _mean(labels),
             "explanation_stability": _mean(
-                [SequenceMatcher(None, *each).ratio() for each in words if any(each)]
+                [SequenceMatcher(None, *each).ratio() for each in pairs if any(each)]
             ),
         }
 
@@ -82,16 +97,8 @@ def conduct(scorers: Sequence[LlmScorer]) -> Document:
         "questions": len(answers),
         "seconds_per_question": fmean(answer.seconds for answer in answers),
         "parse_rate": len(read) / len(answers),
-        "uncertain_share": _mean(
-            [each.is_uncertain or each.label == "suspicious" for each in read]
-        ),
+        "uncertain_share": _mean([each.label == "suspicious" for each in read]),
     }
-
-
-def _analyst(model: str, settings: configured.Settings) -> Analyst:
-    analyst = Analyst(model, settings, techniques=())
-    analyst.identify()
-    return analyst
 
 
 def _examples(known: Sequence[Item]) -> list[configured.Example]:
@@ -105,16 +112,6 @@ def _examples(known: Sequence[Item]) -> list[configured.Example]:
             for text in texts[:: len(texts) // EXAMPLES_OF_A_CLASS + 1]
         ]
     return examples
-
-
-def _score(ruling: Ruling | None) -> float:
-    """An unreadable answer raises no alarm, and "suspicious" only just does."""
-    if ruling is None:
-        return 0
-    belief = ruling.probability or 1
-    if ruling.label == "benign":
-        return min(1 - belief, BELOW_THRESHOLD)
-    return max(belief, SUSPICIOUS) if ruling.label == "malicious" else SUSPICIOUS
 
 
 def _mean(values: Sequence[float]) -> float | None:

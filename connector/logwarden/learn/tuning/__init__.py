@@ -14,9 +14,10 @@ from sklearn.metrics import precision_recall_fscore_support
 from logwarden.errors import InputError, UsageError, needing_extra
 from logwarden.learn.tuning.general import general_lessons
 from logwarden.learn.tuning.lessons import Lesson, labelled_lessons, mixed
-from logwarden.llm.analyst import TUNED, Analyst
-from logwarden.llm.ollama import Ollama
+from logwarden.llm.model import TUNED, ChatModel, tuned_prompt
+from logwarden.llm.prompts import Prompts
 from logwarden.llm.samples import Sample
+from logwarden.llm.selection import Models
 from logwarden.models.base import Item
 from logwarden.models.card import LLM, Card, write_card
 from logwarden.settings import Settings
@@ -62,15 +63,15 @@ def tune(
     lessons, rng = labelled_lessons(items), random.Random(recipe.seed)
     if len({lesson.is_attack for lesson in lessons}) < 2:
         raise InputError("Tuning needs both attacks and ordinary events.")
-    ollama, analyst = Ollama(settings.ollama, name), Analyst(name, settings, techniques=())
-    ollama.models()  # to fail now, and not after the training
+    models = Models(settings)
+    models.client.installed()  # to fail now, and not after the training
     out.mkdir(parents=True, exist_ok=True)
     checkpoint = Checkpoint(base)
 
     rng.shuffle(lessons)
     kept = min(MAX_KEPT_BACK, len(lessons) // 10)
     mix = mixed([lessons[kept:], general_lessons(recipe.seed)], rng)
-    exchanges = list(_exchanges(mix, analyst, checkpoint, recipe.tokens))
+    exchanges = list(_exchanges(mix, models.prompts, checkpoint, recipe.tokens))
     log.info("Tuning %s on %s examples.", base, f"{len(exchanges):,}")
     teach(checkpoint.network, exchanges, recipe.learning_rate, recipe.seed)
 
@@ -82,20 +83,20 @@ def tune(
     }
     card = Card(kind=LLM, licence=f"{licence}, and the base model's", data=data, ollama_model=name)
     write_card(card, out)
-    import_into(ollama, out)
-    write_card(card := replace(card, metrics=_metrics(analyst, lessons[:kept])), out)
+    import_into(models.client, name, out)
+    write_card(card := replace(card, metrics=_metrics(models.open(name), lessons[:kept])), out)
     return card
 
 
 def _exchanges(
-    lessons: Iterable[Lesson], analyst: Analyst, checkpoint: Checkpoint, tokens: int
+    lessons: Iterable[Lesson], prompts: Prompts, checkpoint: Checkpoint, tokens: int
 ) -> Iterator[Exchange]:
     encode = checkpoint.tokenizer.encode
     for lesson in lessons:
-        prompt, _ = analyst.question(Sample(lesson.text))
+        prompt = tuned_prompt(prompts, lesson.text)
         answer = json.encode({"label": "malicious" if lesson.is_attack else "benign"}).decode()
         exchange = Exchange(
-            encode("".join(prompt)).ids,
+            encode(prompt.system + prompt.user).ids,
             [*encode(answer, add_special_tokens=False).ids, checkpoint.end_token],
         )
         if (tokens := tokens - sum(map(len, exchange))) < 0:
@@ -103,13 +104,13 @@ def _exchanges(
         yield exchange
 
 
-def _metrics(analyst: Analyst, lessons: Sequence[Lesson]) -> dict[str, float]:
+def _metrics(model: ChatModel, lessons: Sequence[Lesson]) -> dict[str, float]:
     """Empty if no attack was kept back."""
     labels = [lesson.is_attack for lesson in lessons]
     if not any(labels):
         return {}
-    rulings = (analyst.judge(Sample(lesson.text)) for lesson in lessons)
-    raised = [bool(ruling and ruling.raises) for ruling in rulings]
+    scores = (model.score(Sample(lesson.text, "text", lesson.text)) for lesson in lessons)
+    raised = [(score.log_odds or 0) > 0 for score in scores]
     figures = precision_recall_fscore_support(labels, raised, average="binary", zero_division=0)
     names = ("precision", "recall", "f1")
     rates = {name: round(float(figure), 4) for name, figure in zip(names, figures, strict=False)}

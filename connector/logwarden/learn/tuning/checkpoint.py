@@ -9,7 +9,7 @@ from tokenizers import Regex, Tokenizer, pre_tokenizers
 from transformers import AutoModelForCausalLM, PreTrainedModel
 
 from logwarden.errors import LlmError, UsageError
-from logwarden.llm.ollama import Ollama
+from logwarden.llm.client import Client
 
 TEMPLATE = "{{ .System }}{{ .Prompt }}"
 # By default Ollama shuns words of the prompt, so a line holding "benign" would sway its answer.
@@ -63,11 +63,13 @@ class Checkpoint:
         (out / "Modelfile").write_text(f'FROM .\nTEMPLATE "{TEMPLATE}"\n{parameters}')
 
 
-def import_into(ollama: Ollama, folder: Path) -> None:
+def import_into(client: Client, name: str, folder: Path) -> None:
     try:
-        ollama.create(_matching(folder, _TOKENIZER, *_DESCRIPTIONS, _WEIGHTS), TEMPLATE, PARAMETERS)
+        client.create(
+            name, _matching(folder, _TOKENIZER, *_DESCRIPTIONS, _WEIGHTS), TEMPLATE, PARAMETERS
+        )
     except LlmError as error:
-        retry = f"run `ollama create {ollama.model}` in {folder}"
+        retry = f"run `ollama create {name}` in {folder}"
         raise LlmError(f"{error}. The model is saved; to import it, {retry}.") from error
 
 

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from logwarden.detect.classifier.values import CONTEXT_OF, values_of
 from logwarden.detect.findings import excerpt
 from logwarden.errors import UsageError
-from logwarden.llm.qualification import PROBES
+from logwarden.llm.calibration import probes
 from logwarden.models.base import Item
 from logwarden.normalize.shape import mask
 
 MAX_REPEATS = 3
 
-_PROBES = {mask(line) for lines in PROBES.values() for line in lines}
+_PROBES = {mask(probe.sample.text) for each in probes().values() for probe in each}
 
 
 class Lesson(NamedTuple):

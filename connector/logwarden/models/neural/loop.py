@@ -7,7 +7,6 @@ from copy import deepcopy
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
-from typing import TypeVar
 
 import torch
 from safetensors.torch import load_model, save_model
@@ -18,7 +17,6 @@ log = logging.getLogger(__name__)
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 Batch = Sequence[Tensor]
-Network = TypeVar("Network", bound=nn.Module)
 
 _TOLERANCE = 1e-3
 _FILE = "weights.safetensors"
