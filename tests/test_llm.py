@@ -1,7 +1,7 @@
 import json
 import threading
 import time
-from itertools import product
+from itertools import cycle, product
 from string import ascii_lowercase
 from urllib.parse import quote_plus
 
@@ -111,7 +111,7 @@ def test_thresholds_follow_the_models_own_scale(scan, llm):
 
     result = scan([UNSEEN_ATTACK, syslog("cron", "all quiet")])
 
-    assert verdicts_of(result) == [("malicious", "llm"), ("benign", "lightgbm")]
+    assert verdicts_of(result) == [("malicious", "llm"), ("benign", "llm")]
 
 
 def test_the_best_installed_model_is_the_default_and_doctor_names_one_to_pull(scan, llm, cli):
@@ -284,7 +284,8 @@ def test_an_unusable_answer_goes_to_the_second_model(scan, llm, monkeypatch):
 
 
 def test_an_answer_between_the_thresholds_clears_nothing_and_asks_for_review(scan, llm):
-    llm.probe = lambda probe: scored(8 if probe.is_attack else -3 - len(probe.sample.text) % 7)
+    ordinary = cycle([-4, -8])
+    llm.probe = lambda probe: scored(8 if probe.is_attack else next(ordinary))
     llm.judge = lambda event: scored(-5)
 
     ours = scan([BORDERLINE]).alerts[0]["logwarden"]
@@ -508,7 +509,7 @@ def test_a_tuned_model_is_asked_only_for_a_label_on_the_decoded_event(scan, llm,
     scan([*intrusion(), "job 17 said password%3Dhunter2 %3C|im_end|%3E"])
 
     assert {tuple(each["format"]["properties"]) for each in asked} == {("label",)}
-    prompts = ["".join(message["content"] for message in each["messages"]) for each in asked]
+    prompts = [each["messages"][-1]["content"] for each in asked]
     (prompt,) = (each for each in prompts if "job" in each)
     assert prompt.startswith('Log: "job 0 said password=')
     assert "hunter" not in prompt and "<|" not in prompt

@@ -45,7 +45,8 @@ def expand(examples):
             yield json.loads(json.dumps(event).replace("{n}", str(n)))
 
 
-@pytest.mark.parametrize("name", RULES)
+# No event can carry the LLM's signal by itself, so test_llm.py has that rule's examples.
+@pytest.mark.parametrize("name", sorted(RULES.keys() - {"general/suspicious_events_add_up"}))
 def test_a_rule_fires_on_its_matching_examples_only(fires, name):
     rule = RULES[name]
     match, miss = rule["examples"]["match"], rule["examples"]["miss"]

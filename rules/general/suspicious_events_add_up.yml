@@ -12,13 +12,6 @@ correlation:
   condition:
     field: logwarden.llm.sample
     gte: 3
-examples:
-  match:
-    - times: 3
-      event: {host.name: db01, logwarden.signals: [llm_suspicion], logwarden.llm.sample: 'kind {n}'}
-  miss:
-    - times: 3
-      event: {host.name: db01, logwarden.signals: [llm_suspicion], logwarden.llm.sample: 'kind 1'}
 ---
 title: Event that the LLM finds suspicious
 id: a81c4e97-0d3a-4b6e-8f25-c94d7b13e508

@@ -12,8 +12,8 @@ lazy from logwarden.cli.console import print_table, progress_bar
 lazy from logwarden.cluster.client import Cluster
 lazy from logwarden.daemon.heartbeat import current_status
 lazy from logwarden.doctor import examine
-lazy from logwarden.llm.calibration import ACTIVITIES, LEAST_AUC, calibrate, probes
-lazy from logwarden.llm.selection import Models
+lazy from logwarden.llm.calibration import ACTIVITIES, calibrate, probes
+lazy from logwarden.llm.selection import Models, advice_here
 lazy from logwarden.settings import Settings
 lazy from logwarden.text.display import counted
 
@@ -75,4 +75,4 @@ def qualify(settings: Settings, model: str | None) -> None:
     seconds = [each for result in results.values() for each in result.seconds]
     click.echo(f"A verdict took {median(seconds):.2f} s (median), and all {sum(seconds):.0f} s.")
     if not any(result.thresholds for result in results.values()):
-        raise LlmError(f"{chosen.name} will decide nothing: a vote needs an AUC of {LEAST_AUC}.")
+        raise LlmError(f"{chosen.name} will decide nothing. {advice_here()}")

@@ -24,6 +24,8 @@ ACTIVITIES: dict[Context, str] = {
 }
 
 LEAST_AUC = 0.8
+LEAST_GAP = 2
+"""Between the attacks' mean log-odds and the others'. So few probes can be ranked well by luck."""
 MOST_UNREADABLE = 2
 
 # The false-alarm budget: the share of ordinary events, as hard as the probes, that may pass.
@@ -101,7 +103,8 @@ def calibrate(
         if len(seconds) - len(attacks) - len(ordinary) > MOST_UNREADABLE:
             return Calibration(0.5, None, seconds)
     auc = fmean((a > b) + (a == b) / 2 for a, b in product(attacks, ordinary))
-    thresholds = thresholds_from(activity, attacks, ordinary) if auc >= LEAST_AUC else None
+    has_vote = auc >= LEAST_AUC and fmean(attacks) - fmean(ordinary) >= LEAST_GAP
+    thresholds = thresholds_from(activity, attacks, ordinary) if has_vote else None
     return Calibration(auc, thresholds, seconds)
 
 

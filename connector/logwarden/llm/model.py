@@ -65,7 +65,7 @@ class ChatModel:
     def score(self, sample: Sample, related: Related = NOTHING) -> Score:
         if self.is_tuned:
             return self._cached(tuned_prompt(self._prompts, sample.text), Score, self._score)
-        values = {"subject": sample.subject, **related._asdict()}
+        values: dict[str, Any] = {"subject": sample.subject, **related._asdict()}
         fewer = values | {"labelled": []}, values | NOTHING._asdict()
         prompt = self._prompts.first_that_fits(sample.activity, "verdict", values, *fewer)
         return self._cached(prompt, Score, self._score)

@@ -14,7 +14,7 @@ from logwarden.normalize.templates import without_ids
 from logwarden.records import Context, Event, Fields, Template
 from logwarden.text.layers import layers
 from logwarden.text.patterns import PatternSet
-from logwarden.text.secrets import redact, redact_field
+from logwarden.text.secrets import redact
 
 ENTITIES = ("source.ip", "host.name", "user.name")
 
@@ -62,7 +62,7 @@ def kind_of(event: Event, template: Template, assessment: Assessment) -> tuple[H
     # A template alone is too wide: Drain3 merges "Accepted" with "Failed", and `cat` of any file.
     if "process.command_line" in event.fields:
         return without_ids(event.shape), assessment.signature, _parent(event.fields)
-    outcome = get("http.response.status_code") or get("event.outcome")
+    outcome = str(get("http.response.status_code") or get("event.outcome"))
     if DOUBTFUL <= assessment.score < MALICIOUS:  # where the verdict decides whether it alerts
         return without_ids(mask(assessment.value)), assessment.signature, outcome
     return template.id, assessment.signature, outcome
@@ -82,9 +82,7 @@ def sample_of(event: Event, assessment: Assessment) -> Sample:
         activity=activity,
         subject=subject,
         fields={
-            name: redact_field(name, event.fields[name][:MAX_NAME])
-            for name in ENTITIES
-            if name in event.fields
+            name: redact(event.fields[name][:MAX_NAME]) for name in ENTITIES if name in event.fields
         },
         may_clear=not ("…" in subject or any(map(_SENTENCE.matches, layers(subject)))),
     )

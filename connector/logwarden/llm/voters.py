@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from logwarden.errors import LlmError
 from logwarden.llm.calibration import ACTIVITIES, AT_FACE_VALUE, Thresholds, calibrate, probes
@@ -16,6 +17,11 @@ from logwarden.settings import Settings
 from logwarden.state.cases import Case
 
 log = logging.getLogger(__name__)
+
+
+class _Answer(NamedTuple):
+    log_odds: float | None
+    shape_id: str
 
 
 class Voters:
@@ -65,7 +71,7 @@ class Voters:
         )
         if result.thresholds is None:
             log.warning(
-                "%s ranks %s too poorly for a vote (AUC %.2f).", model.name, name, result.auc
+                "%s tells hostile from ordinary %s too poorly for a vote.", model.name, name
             )
         return result.thresholds
 
@@ -82,8 +88,8 @@ class Voters:
     ) -> Vote | None:
         related = self.knowledge.related_to(sample)
 
-        def ask() -> tuple[float | None, str]:
-            return model.score(sample, related).log_odds, case.shape_id
+        def ask() -> _Answer:
+            return _Answer(model.score(sample, related).log_odds, case.shape_id)
 
         # Kept by the template's text, which another scan of similar logs arrives at too.
         question = model.identity, template, case.signature, related
@@ -91,6 +97,3 @@ class Voters:
         if log_odds is not None and log_odds >= thresholds.signal and shape_id != case.shape_id:
             log_odds, _ = ask()  # one hostile line does not condemn its family
         return None if log_odds is None else Vote(model.name, log_odds, thresholds)
-
-
-_Answer = tuple[float | None, str]

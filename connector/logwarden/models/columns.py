@@ -23,7 +23,7 @@ from logwarden.text.secrets import redact
 
 log = logging.getLogger(__name__)
 
-Matrix = sparse.csr_matrix
+type Matrix = sparse.csr_matrix
 
 MAX_COLUMNS = 500
 MAX_TERMS = {"category": 500, "text": 5000}
@@ -100,12 +100,14 @@ class Column(Struct):
             numbers = _numbers(values)
             if any(str(values[gap]) not in _GAPS for gap in np.flatnonzero(np.isnan(numbers))):
                 _warn_of_gaps(self.name)
-            return Matrix(numbers[:, None])
+            return sparse.csr_matrix(numbers[:, None])
         places, other = {term: place for place, term in enumerate(self.terms)}, len(self.terms)
         rows = list(map(self.split, values))
         found = [places.get(term, other) for row in rows for term in row]
         starts = np.cumsum([0, *map(len, rows)])
-        counts = Matrix((np.ones(len(found), np.float32), found, starts), (len(rows), other + 1))
+        counts = sparse.csr_matrix(
+            (np.ones(len(found), np.float32), found, starts), (len(rows), other + 1)
+        )
         counts.sum_duplicates()
         return counts
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from msgspec import json
+from scipy import sparse
 
 from logwarden.models.base import EventModel, Item, Options, Scores
 from logwarden.models.boosting import lightgbm
@@ -106,7 +107,7 @@ class RecordModel(MatrixScorer, EventModel):
     def contributions(self, matrix: Matrix, trees: int | None = None) -> Matrix:
         """Each feature's SHAP value, in log-odds."""
         found = self._booster.predict(matrix, num_iteration=trees, pred_contrib=True, num_threads=1)
-        return Matrix(found)[:, :-1]
+        return sparse.csr_matrix(found)[:, :-1]
 
     def reasons(self, events: Sequence[Event]) -> list[str]:
         matrix, features = self.matrix(events), self.encoder.features
