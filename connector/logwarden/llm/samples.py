@@ -14,7 +14,7 @@ from logwarden.normalize.templates import without_ids
 from logwarden.records import Context, Event, Fields, Template
 from logwarden.text.layers import layers
 from logwarden.text.patterns import PatternSet
-from logwarden.text.secrets import redact
+from logwarden.text.secrets import MARK, redact
 
 ENTITIES = ("source.ip", "host.name", "user.name")
 
@@ -84,8 +84,14 @@ def sample_of(event: Event, assessment: Assessment) -> Sample:
         fields={
             name: redact(event.fields[name][:MAX_NAME]) for name in ENTITIES if name in event.fields
         },
-        may_clear=not ("…" in subject or any(map(_SENTENCE.matches, layers(subject)))),
+        may_clear=_is_plain(subject),
     )
+
+
+def _is_plain(subject: str) -> bool:
+    """Nothing in it is left out or encoded. No detector knows every way to talk a model round."""
+    is_whole = "…" not in subject and MARK not in subject and len(layers(subject)) == 1
+    return is_whole and not _SENTENCE.matches(subject)
 
 
 def _subject(event: Event, activity: Context) -> str:

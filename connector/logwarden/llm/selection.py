@@ -12,7 +12,8 @@ from logwarden.settings import Settings
 from logwarden.state.answers import Answers
 
 RECOMMENDED = "granite3.3:2b"
-BY_MEMORY = {6: RECOMMENDED}
+LEAST_GIGABYTES = 4
+"""For that model with its context, beside logwarden itself."""
 PREFERRED = (r"granite-?3\.3\W2b", r"smollm3", r"granite-?3\.3", r"qwen2\.5\W7b")
 """Patterns for the names of models that are used without being configured, the best first."""
 
@@ -35,10 +36,10 @@ class Models:
 
 
 def advice_here() -> str:
-    """For an Ollama on this machine."""
     gigabytes = psutil.virtual_memory().total / 2**30
-    name = next((name for least, name in BY_MEMORY.items() if gigabytes >= least), None)
-    advice = f"run `ollama pull {name}`" if name else "run Ollama on another, and set ollama.url"
+    advice = f"run `ollama pull {RECOMMENDED}`"
+    if gigabytes < LEAST_GIGABYTES:
+        advice = f"which is too small, set ollama.url to another and there {advice}"
     return f"For this machine ({gigabytes:.0f} GB), {advice}."
 
 

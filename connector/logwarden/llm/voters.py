@@ -47,10 +47,10 @@ class Voters:
         return stable_id(identities, self.knowledge.version, self._settings.qualify)
 
     def author(self, activity: Context, report: Callable[[str], None]) -> ChatModel | None:
-        """Who writes about the activity. A tuned model knows only labels, and would invent."""
+        """The first general model with any vote. A tuned one would invent its reasons."""
         self.calibrate(activity, report)
-        voting = (each for each in self.models if self._thresholds[each.identity, activity])
-        return next((each for each in voting if not each.is_tuned), None)
+        voting = {identity for (identity, _), found in self._thresholds.items() if found}
+        return next((it for it in self.models if it.identity in voting and not it.is_tuned), None)
 
     def calibrate(self, activity: Context, report: Callable[[str], None]) -> None:
         """Comes before any vote on the activity. `report` is told of the progress."""
