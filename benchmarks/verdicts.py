@@ -16,8 +16,12 @@ import click
 
 from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
+from logwarden.detect.classifier.scoring import Classifier
+from logwarden.llm.samples import sample_of
+from logwarden.llm.selection import Models
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.events import Normalizer
+from logwarden.settings import Settings
 
 MEDIUM = 47
 
@@ -36,7 +40,7 @@ def scanned(events, *options):
 
 
 def drawn(pool, count):
-    return random.Random(0).sample(pool, min(count, len(pool)))
+    return random.Random(0).sample(pool, min(count or len(pool), len(pool)))
 
 
 def commands_in(records):
@@ -79,7 +83,8 @@ def windows(data, most):
     compare_commands("Windows recordings", drawn(hostile, most), drawn(ordinary, most))
 
 
-def compare_alerts(name, events):
+def compare_alerts(name, events, most):
+    events = drawn(events, most) if most else events
     (_, before, _), (summary, after, _) = scanned(events, "--no-llm"), scanned(events)
     known = {alert["event"]["id"] for alert in before if alert["event"]["severity"] >= MEDIUM}
     severe = [alert for alert in after if alert["event"]["severity"] >= MEDIUM]
@@ -97,27 +102,41 @@ def unlabelled(data, name):
     return [{"message": row["message"]} for row in rows(data, name)]
 
 
-def loghub(data, _):
-    compare_alerts("system_loghub", unlabelled(data, "system_loghub"))
+def loghub(data, most):
+    compare_alerts("system_loghub", unlabelled(data, "system_loghub"), most)
 
 
-def browsing(data, _):
-    compare_alerts("web_browsing", unlabelled(data, "web_browsing"))
+def browsing(data, most):
+    compare_alerts("web_browsing", unlabelled(data, "web_browsing"), most)
 
 
-def shippers(data, _):
+def shippers(data, most):
     paths = sorted(data.glob("shippers/*.ndjson.gz"))
     lines = (line for path in paths for line in gzip.decompress(path.read_bytes()).splitlines())
-    compare_alerts("shippers", list(map(json.loads, lines)))
+    compare_alerts("shippers", list(map(json.loads, lines)), most)
 
 
-PARTS = {each.__name__: each for each in (linux, windows, loghub, browsing, shippers)}
+def explanations(data, _):
+    """Prints thirty, to be read."""
+    settings, classifier = Settings(), Classifier()
+    model = Models(settings).open(settings.ollama.model)
+    pools = [
+        [row for row in rows(data, name) if row["label"]]
+        for name in ("cmd_linux.test", "web_params.test", "win_process.test")
+    ]
+    records = (("", row) for pool in pools for row in drawn(pool, 10))
+    for event in Normalizer(Clock()).normalize(records):
+        sample = sample_of(event, classifier.assess(event))
+        print(f"{sample.subject!r}\n  {model.explain(sample, ()) or '(dropped)'}", flush=True)
+
+
+PARTS = {each.__name__: each for each in (linux, windows, loghub, browsing, shippers, explanations)}
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.argument("parts", type=click.Choice(list(PARTS)), nargs=-1)
-@click.option("--most", default=200, help="Commands to draw from each side.")
+@click.option("--most", type=int, help="Events, or commands of each side, to draw at random.")
 def main(data, parts, most):
     os.environ["LOGWARDEN_OLLAMA__BUDGET_SECONDS"] = "86400"
     for part in parts or PARTS:
