@@ -175,7 +175,15 @@ def test_a_moderate_answer_alerts_only_together_with_lightgbms_doubt(scan, llm):
     result = scan([doubtful, sudo("lsblk", host="db01")])
 
     assert verdicts_of(result) == [("suspicious", "llm"), ("benign", "lightgbm")]
-    assert len(result.alerts) == 1
+    assert [alert["logwarden"]["severity"] for alert in result.alerts] == ["low"]
+
+
+def test_alone_the_model_raises_a_request_as_low_and_a_command_as_medium(scan, llm):
+    llm.judge = lambda subject: answer("malicious")
+
+    alerts = scan([request("/odd"), sudo("lsblk", 60)]).alerts
+
+    assert [alert["logwarden"]["severity"] for alert in alerts] == ["low", "medium"]
 
 
 @pytest.mark.parametrize(("hosts", "alerts"), [("aaa", 1), ("aab", 0)])

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from logwarden.detect.classifier.scoring import label_of
+from logwarden.detect.classifier.scoring import SUSPICIOUS, label_of
 from logwarden.detect.findings import entity_values
 from logwarden.records import (
     DAY,
@@ -60,7 +60,11 @@ def build_alert(
             own_verdict(detector, strongest) if is_trained else verdict_of(strongest.score, ruling)
         )
         explanation = f"{strongest.reason or detector.description} {_opinion(ruling, evidence)}"
-        if verdict.label != "malicious":
+        if not is_trained and strongest.score < SUSPICIOUS:
+            # Only the LLM makes this an alert. A public server is sent odd requests all day.
+            is_grave = verdict.label == "malicious" and strongest.inside
+            severity = min(severity, Severity.MEDIUM if is_grave else Severity.LOW)
+        elif verdict.label != "malicious":
             severity = _ONE_LOWER.get(severity, severity)
     # After guesses at many accounts, the one that matters is the one that was opened.
     named = [tally for tally in tallies if tally.inside] or tallies
