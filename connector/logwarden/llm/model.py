@@ -66,8 +66,13 @@ class ChatModel:
         if self.is_tuned:
             return self._cached(tuned_prompt(self._prompts, sample.text), Score, self._score)
         values: dict[str, Any] = {"subject": sample.subject, **related._asdict()}
-        fewer = values | {"labelled": []}, values | NOTHING._asdict()
-        prompt = self._prompts.first_that_fits(sample.activity, "verdict", values, *fewer)
+        prompt = self._prompts.first_that_fits(
+            sample.activity,
+            "verdict",
+            values,
+            values | {"labelled": []},
+            values | NOTHING._asdict(),
+        )
         return self._cached(prompt, Score, self._score)
 
     def explain(self, sample: Sample, techniques: Collection[str]) -> str:
