@@ -57,7 +57,7 @@ one_line = st.text(st.characters(codec="utf-8", exclude_characters="\n"), max_si
 def test_a_user_name_cannot_forge_the_source_address(name, address):
     line = ssh(user=f"{name} from 10.0.0.1 port 22 ssh2", address=address)
 
-    assert event(line).fields["source.ip"] == str(address)
+    assert event(line).fields["source.ip"] == str(getattr(address, "ipv4_mapped", None) or address)
 
 
 names = st.sampled_from(
