@@ -41,8 +41,7 @@ class Voters:
         if self._settings.second_model:
             with suppress(LlmError):  # `doctor` reports it
                 models.append(self._installed.open(self._settings.second_model))
-        if [each.identity for each in models] != [each.identity for each in self.models]:
-            self.models = models
+        self.models = models
         identities = [each.identity for each in models]
         return stable_id(identities, self.knowledge.version, self._settings.qualify)
 
