@@ -39,8 +39,8 @@ def scanned(events, *options):
         )
 
 
-def drawn(pool, count):
-    return random.Random(0).sample(pool, min(count or len(pool), len(pool)))
+def drawn(pool, count, seed=0):
+    return random.Random(seed).sample(pool, min(count or len(pool), len(pool)))
 
 
 def commands_in(records):
@@ -117,14 +117,14 @@ def shippers(data, most):
 
 
 def explanations(data, _):
-    """Prints thirty, to be read."""
+    """Prints thirty, to be read. The prompt was written with those of seed 0 at hand."""
     settings, classifier = Settings(), Classifier()
     model = Models(settings).open(settings.ollama.model)
     pools = [
         [row for row in rows(data, name) if row["label"]]
         for name in ("cmd_linux.test", "web_params.test", "win_process.test")
     ]
-    records = (("", row) for pool in pools for row in drawn(pool, 10))
+    records = (("", row) for pool in pools for row in drawn(pool, 10, seed=1))
     for event in Normalizer(Clock()).normalize(records):
         sample = sample_of(event, classifier.assess(event))
         print(f"{sample.subject!r}\n  {model.explain(sample, ()) or '(dropped)'}", flush=True)

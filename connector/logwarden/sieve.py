@@ -56,7 +56,8 @@ def _kinds(
     """What the LLM is asked about, what has a host's rate checked, and what a timeline shows."""
     for event, template, assessment in zip(events, templates, assessments, strict=True):
         get, minute = event.fields.get, event.time // MINUTE
-        yield kind_of(event, template, assessment), event
+        text, *traits = kind_of(event, assessment)
+        yield (text or template.id, *traits), event
         yield (get("host.name"), minute), event
         if is_login(event.fields):
             yield (*map(get, Login.FIELDS), minute), event

@@ -44,22 +44,28 @@ class VerdictQueue:
         hostile, ruling_on = self._cases.hostile(), cache(self._cases.ruling)
         noted = self._knowledge.noted_entities if self._knowledge.has_notes else None
         for event, template, assessment in zip(events, templates, assessments, strict=True):
-            kind = *kind_of(event, template, assessment), noted(event) if noted else ""
-            if (known := self._known.get(hash(kind))) is None:
-                known = self._known[hash(kind)] = self._enter(kind, event, template, assessment)
+            text, *traits = *kind_of(event, assessment), noted(event) if noted else ""
+            key = hash((text or template.id, *traits))
+            if (known := self._known.get(key)) is None:
+                known = self._known[key] = self._enter(text, traits, event, template, assessment)
             if assessment.score < DOUBTFUL:
                 if not (known.repeats_left or known.case_id in hostile):
                     continue
                 known.repeats_left = max(0, known.repeats_left - 1)
                 # A template is a wide family, so its ruling raises only the shape that was judged.
-                if kind[0] == template.id and known.shape_id != stable_id(event.shape):
+                if not text and known.shape_id != stable_id(event.shape):
                     continue
             yield scored_finding(event, assessment, known.case_id, ruling_on(known.case_id))
 
     def _enter(
-        self, kind: tuple[Hashable, ...], event: Event, template: Template, assessment: Assessment
+        self,
+        text: str | None,
+        traits: list[Hashable],
+        event: Event,
+        template: Template,
+        assessment: Assessment,
     ) -> _Known:
-        case_id = stable_id(*kind)
+        case_id = stable_id(text or template.id, *traits)
         if stored := self._cases.shape_and_state(case_id):
             shape_id, is_waiting = stored
             return _Known(case_id, shape_id, REPEATS * is_waiting)
@@ -68,7 +74,7 @@ class VerdictQueue:
             id=case_id,
             priority=score,
             template_id=template.id,
-            signature=repr(kind[1:]) if kind[0] == template.id else case_id,
+            signature=case_id if text else repr(tuple(traits)),
             shape_id=stable_id(event.shape),
             sample=json.encode(sample),
             activity=sample.activity,

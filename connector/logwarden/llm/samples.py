@@ -11,7 +11,7 @@ from logwarden.detect.classifier.values import without_secrets
 from logwarden.detect.findings import MAX_NAME, excerpt
 from logwarden.normalize.shape import mask, mask_with_secrets
 from logwarden.normalize.templates import without_ids
-from logwarden.records import Context, Event, Fields, Template
+from logwarden.records import Context, Event, Fields
 from logwarden.text.layers import layers
 from logwarden.text.patterns import PatternSet
 from logwarden.text.secrets import MARK, redact
@@ -56,8 +56,11 @@ def activity_of(fields: Fields) -> Context:
     return "web" if "url.original" in fields else "text"
 
 
-def kind_of(event: Event, template: Template, assessment: Assessment) -> tuple[Hashable, ...]:
-    """Events of one kind share a verdict. The first part says which events those are."""
+def kind_of(event: Event, assessment: Assessment) -> tuple[str | None, Hashable, str]:
+    """Events of one kind share a verdict.
+
+    The first part is the masked text that they share, or None if they share only a template.
+    """
     get = event.fields.get
     # A template alone is too wide: Drain3 merges "Accepted" with "Failed", and `cat` of any file.
     if "process.command_line" in event.fields:
@@ -65,7 +68,7 @@ def kind_of(event: Event, template: Template, assessment: Assessment) -> tuple[H
     outcome = str(get("http.response.status_code") or get("event.outcome"))
     if DOUBTFUL <= assessment.score < MALICIOUS:  # where the verdict decides whether it alerts
         return without_ids(mask(assessment.value)), assessment.signature, outcome
-    return template.id, assessment.signature, outcome
+    return None, assessment.signature, outcome
 
 
 def sample_of(event: Event, assessment: Assessment) -> Sample:
@@ -98,7 +101,7 @@ def _subject(event: Event, activity: Context) -> str:
     get = event.fields.get
     if activity == "command":
         command = _SYSTEM_FOLDER.sub(r"\1\2", redact(event.fields["process.command_line"][:_READ]))
-        return f"{parent} > {command}" if (parent := _parent(event.fields)) else command
+        return f"{parent} ran: {command}" if (parent := _parent(event.fields)) else command
     if activity == "web":
         url = redact(layers(redact(event.fields["url.original"][:_READ]).replace("+", " "))[-1])
         method = get("http.request.method", "GET")[:10]
