@@ -12,7 +12,7 @@ from hypothesis import settings
 from logwarden.cli import main
 from logwarden.state.database import Database
 from tests import chat_models, services
-from tests.proxy import Proxy
+from tests.proxy import LocalServer, Proxy, Receiver
 from tests.rig import Rig
 from tests.scripted_ollama import ScriptedOllama
 
@@ -176,3 +176,17 @@ def proxy(rig, upstream, monkeypatch):
     with Proxy(upstream).running() as proxy:
         monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__URL", proxy.url)
         yield proxy
+
+
+@pytest.fixture
+def http():
+    with LocalServer(Receiver).running() as server:
+        server.status, server.received = 200, []
+        server.messages = lambda: [json.loads(body) for _, body in server.received]
+        server.apprise_url = server.url.replace("http:", "json:")
+        yield server
+
+
+@pytest.fixture
+def channels(monkeypatch):
+    return lambda *each: monkeypatch.setenv("LOGWARDEN_NOTIFICATIONS", json.dumps(each))

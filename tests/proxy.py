@@ -58,6 +58,14 @@ class JsonHandler(BaseHTTPRequestHandler):
         pass
 
 
+class Receiver(JsonHandler):
+    def do_POST(self):
+        body = self.read_body()
+        if self.server.status == 200:
+            self.server.received.append((self.headers, body))
+        self.send_json(self.server.status, {})
+
+
 class Proxy(LocalServer):
     def __init__(self, upstream, tls=None):
         super().__init__(_Handler, tls)

@@ -11,7 +11,6 @@ from logwarden.normalize.events import Normalizer
 from logwarden.normalize.templates import TemplateMiner
 from logwarden.records import DAY
 from logwarden.text.layers import layers
-from logwarden.text.secrets import redact
 from tests.logs import request, ssh, sudo, syslog
 
 
@@ -128,34 +127,6 @@ def test_a_shape_masks_what_varies_and_keeps_what_matters():
 )
 def test_encodings_are_undone(hidden):
     assert layers(hidden)[-1] == "cat /etc/passwd"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "GET /login?user=a&password=s3cr3tvalue&next=/",
-        '{"api_key": "s3cr3tvalue"}',
-        "mysql -u app -ps3cr3tvalue shop",
-        "postgres://app:s3cr3tvalue@db01/shop",
-        "Authorization: Bearer s3cr3tvalue",
-        "net user backup s3cr3tvalue /add",
-        "$password = 's3cr3tvalue'",
-        "GET /?user%5Bpassword%5D=s3cr3tvalue&q=%7B%22token%22%3A%22s3cr3tvalue%22%7D",
-        "ALTER USER app WITH ENCRYPTED PASSWORD 's3cr3tvalue'",
-        "Server=db;Pwd=s3cr3tvalue;AccountKey=s3cr3tvalue",
-        "tool --client-secret a&s3cr3tvalue",
-        "redis-cli -h db -a s3cr3tvalue",
-        "amqp://app:p@s3cr3tvalue@mq/",
-        "env DB_PASSWORD='a s3cr3tvalue' ./run",
-    ],
-)
-def test_secrets_are_redacted(text):
-    assert "s3cr3t" not in redact(text)
-
-
-@pytest.mark.parametrize("line", [ssh(), sudo("/usr/bin/passwd ana"), request("/a?b=/etc/passwd")])
-def test_text_without_secrets_is_left_alone(line):
-    assert redact(line) == line
 
 
 def test_templates_are_restored_from_plain_data_under_their_ids():

@@ -5,11 +5,9 @@ import json
 from base64 import b64encode
 from email import message_from_bytes, policy
 
-import pytest
 from aiosmtpd.controller import Controller
 
 from tests.logs import guesses, request, ssh, sudo, syslog
-from tests.proxy import JsonHandler, LocalServer
 from tests.services import free_port, wait_for
 
 SECRET = "sixteen characters or more"
@@ -17,28 +15,6 @@ SHADOW = "/usr/bin/cat /etc/shadow"
 BREAK_IN = [*guesses(12, user="ana"), ssh("Accepted", 30, "ana")]
 NEW_ACCOUNT = syslog("useradd[9]", "new user: name=svc, UID=0, GID=0, home=/s, shell=/bin/sh", 90)
 ONCE = ("run", "--once", "--no-llm", "--since", "2026-03-01")
-
-
-class Receiver(JsonHandler):
-    def do_POST(self):  # noqa: N802
-        body = self.read_body()
-        if self.server.status == 200:
-            self.server.received.append((self.headers, body))
-        self.send_json(self.server.status, {})
-
-
-@pytest.fixture
-def http():
-    with LocalServer(Receiver).running() as server:
-        server.status, server.received = 200, []
-        server.messages = lambda: [json.loads(body) for _, body in server.received]
-        server.apprise_url = server.url.replace("http:", "json:")
-        yield server
-
-
-@pytest.fixture
-def channels(monkeypatch):
-    return lambda *each: monkeypatch.setenv("LOGWARDEN_NOTIFICATIONS", json.dumps(each))
 
 
 def test_one_message_for_an_incident_and_one_for_its_escalation(rig, cli, http, channels):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment
 from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.errors import InputError
-from logwarden.normalize.shape import mask_with_secrets, shape_of
+from logwarden.normalize.redaction import redacted
 from logwarden.outputs.verdicts import final_verdict, shown_fields
 from logwarden.pipeline import Pipeline
 from logwarden.records import SECOND, Document
@@ -36,7 +36,7 @@ def _stages(line: str, settings: Settings, database: Database) -> Iterator[Row]:
     pipeline.settle()
 
     yield from _stage("Fields", [f"{k} = {v}" for k, v in sorted(shown_fields(event).items())])
-    yield "Shape", shape_of(event.fields, event.text, mask_with_secrets)
+    yield "Shape", redacted(event).shape
     yield "Template", template.text
     rule_set = pipeline.policy.rule_set
     matches = [

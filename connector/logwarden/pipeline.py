@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from logwarden.detect.behaviour import Behaviour
 from logwarden.detect.classifier.model import classifier_folder
-from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment, Classifier
+from logwarden.detect.classifier.scoring import Assessment, Classifier
 from logwarden.detect.other_tools import weigh_tool_alerts
 from logwarden.detect.surroundings import Surroundings
 from logwarden.errors import UsageError
@@ -24,7 +24,7 @@ from logwarden.state.forgetting import enforce_limits
 from logwarden.state.labels import LabelStore
 from logwarden.state.outbox import Outbox
 from logwarden.state.templates import TemplateStore
-from logwarden.triage.decisions import scored_finding
+from logwarden.triage.decisions import suspicious_findings
 from logwarden.triage.policy import Policy
 from logwarden.triage.settle import Triage
 
@@ -128,5 +128,4 @@ class Pipeline:
     def _scored(self, batch: Batch) -> Iterable[Finding]:
         if self._queue:
             return self._queue.findings(*batch)
-        pairs = zip(batch.events, batch.assessments, strict=True)
-        return (scored_finding(event, found) for event, found in pairs if found.score >= SUSPICIOUS)
+        return suspicious_findings(batch.events, batch.assessments)

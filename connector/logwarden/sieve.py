@@ -7,6 +7,8 @@ Of the rest it passes on only what the rules found. One pipeline takes both, and
 from collections.abc import Hashable, Iterator
 from itertools import chain
 
+from msgspec.structs import replace
+
 from logwarden.detect.behaviour import habits_in
 from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import DOUBTFUL, Assessment, Classifier
@@ -16,9 +18,11 @@ from logwarden.detect.other_tools import is_tool_alert
 from logwarden.detect.rates import activity_of
 from logwarden.detect.surroundings import sightings_in
 from logwarden.llm.samples import kind_of
+from logwarden.normalize.redaction import redacted
 from logwarden.normalize.templates import TemplateMiner
 from logwarden.records import MINUTE, Event, Login, Rest, Template
 from logwarden.settings import Settings
+from logwarden.triage.decisions import suspicious_findings
 from logwarden.triage.policy import Policy
 
 
@@ -48,6 +52,14 @@ class Sieve:
         activity = [period for period, _ in activity_of(others)]
         findings = self.policy.findings(others, scored=())
         return passed, Rest(len(others), findings, activity, self.policy.fingerprint)
+
+    def sift_redacted(self, events: list[Event]) -> tuple[list[Event], Rest]:
+        """For results that are stored. An attack inside a secret is reported before that goes."""
+        passed, rest = self.sift(events)
+        shown = list(map(redacted, passed))
+        changed = [event for event, other in zip(passed, shown, strict=True) if other is not event]
+        scored = suspicious_findings(changed, self._classifier.assess_all(changed))
+        return shown, replace(rest, findings=rest.findings + self.policy.findings(changed, scored))
 
 
 def _kinds(

@@ -25,7 +25,7 @@ class Forwarder(Daemon):
     def process(self, records: list[Raw]) -> None:
         """The page counts as read only once the cluster has taken its parcel."""
         if events := self._normalizer.normalize(records):
-            self._parcels.send(self._sieve.sift(events), events[0].time)
+            self._parcels.send(self._sieve.sift_redacted(events), events[0].time)
 
     def _before_poll(self) -> None:
         self._sieve.policy = self._reloader.newer_than(self._sieve.policy) or self._sieve.policy

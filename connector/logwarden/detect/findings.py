@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from logwarden.normalize.templates import MAX_SHAPE, content_of
+from logwarden.normalize.redaction import redacted
+from logwarden.normalize.templates import MAX_SHAPE, content_of_shape
 from logwarden.records import Event, Fields, Finding
 from logwarden.text.display import printable, shorten
-from logwarden.text.secrets import redact
 
 MAX_TEXT = 1000
 MAX_NAME = 200
@@ -26,11 +26,15 @@ def entity_values(key: str) -> dict[str, str]:
 
 
 def excerpt(event: Event) -> str:
-    """A command is shown as it ran, where the log has it in pieces or in hex."""
+    return _excerpt(redacted(event))
+
+
+def _excerpt(event: Event) -> str:
+    """A command is shown as it ran, where the log has it in pieces, in hex or in a whole record."""
     text, command = event.text, event.fields.get("process.command_line")
-    if command and command not in text:
+    if command and (command not in text or text[0] in "{<"):
         text = command
-    return shorten(redact(text[: 4 * MAX_TEXT]), MAX_TEXT)
+    return shorten(text, MAX_TEXT)
 
 
 def finding_of(
@@ -40,6 +44,7 @@ def finding_of(
     more_traces: Iterable[tuple[str, str]] = (),
 ) -> Finding:
     """By default the entity is the address that knocks, or else the host and user."""
+    event = redacted(event)
     get = event.fields.get
     ip, host, user = get("source.ip", ""), get("host.name", ""), get("user.name", "")
     let_in = get("event.outcome") == "success" and "url.original" not in event.fields
@@ -47,26 +52,25 @@ def finding_of(
     if entity is None:
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
-    reason = get("logwarden.reason", "")
     traces = [(name, value) for name in _TRACES if (value := get(name))]
     traces += more_traces
     if inside:
-        traces.append(("template", content_of(event)))
+        traces.append(("template", content_of_shape(event.shape)))
     status = str(get("http.response.status_code", ""))
     return Finding(
         detector=detector,
         entity=entity,
         time=event.time,
         ref=event.ref,
-        text=excerpt(event),
+        text=_excerpt(event),
         ip=ip,
         host=host[:MAX_NAME],
         user=user[:MAX_NAME],
         inside=inside,
         weight=get("logwarden.repeats", 1),
         refused=status.startswith("4") if status else _was_refused(event.fields),
-        traces=redact(entity_key(traces, limit=MAX_SHAPE)),
-        reason=reason and redact(reason),
+        traces=entity_key(traces, limit=MAX_SHAPE),
+        reason=get("logwarden.reason", ""),
     )
 
 

@@ -6,6 +6,7 @@ from logwarden.detect.findings import MAX_NAME, excerpt, is_login
 from logwarden.detect.firsts import Firsts
 from logwarden.detect.other_tools import WEAK_SIGNAL
 from logwarden.normalize.addresses import is_internal
+from logwarden.normalize.redaction import redacted
 from logwarden.records import Event, Fields, Login
 from logwarden.state.database import Database
 from logwarden.state.habits import Habit, HabitStore
@@ -40,7 +41,8 @@ class Surroundings:
 
 
 def _login(event: Event) -> Login:
-    names = (event.fields.get(name, "")[:MAX_NAME] for name in Login.FIELDS)
+    fields = redacted(event).fields
+    names = (fields.get(name, "")[:MAX_NAME] for name in Login.FIELDS)
     return Login(event.time, event.ref, excerpt(event), *names)
 
 

@@ -23,7 +23,6 @@ from logwarden.state.cases import CaseStore
 from logwarden.state.database import Database
 from logwarden.state.labels import Labelled, LabelStore
 from logwarden.state.templates import TemplateStore
-from logwarden.text.secrets import redact
 from logwarden.triage.decisions import FLAGGED
 
 log = logging.getLogger(__name__)
@@ -79,7 +78,7 @@ class LearningLoop:
 
 def label_on(event: Event, is_attack: bool, classifier: Classifier) -> Labelled:
     found = classifier.assess(event)
-    flagged = redact(telling_value(event, found.field, found.value))
+    flagged = telling_value(event, found.field, found.value)
     return _label(flagged, is_attack, by_analyst=True)
 
 

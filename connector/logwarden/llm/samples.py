@@ -9,12 +9,13 @@ from msgspec import Struct
 from logwarden.detect.classifier.scoring import DOUBTFUL, MALICIOUS, Assessment
 from logwarden.detect.classifier.values import without_secrets
 from logwarden.detect.findings import MAX_NAME, excerpt
-from logwarden.normalize.shape import mask, mask_with_secrets
+from logwarden.normalize.redaction import redacted
+from logwarden.normalize.shape import mask
 from logwarden.normalize.templates import without_ids
 from logwarden.records import Context, Event, Fields
 from logwarden.text.layers import layers
 from logwarden.text.patterns import PatternSet
-from logwarden.text.secrets import MARK, redact
+from logwarden.text.secrets import MARK
 
 ENTITIES = ("source.ip", "host.name", "user.name")
 
@@ -74,19 +75,18 @@ def kind_of(event: Event, assessment: Assessment) -> tuple[str | None, Hashable,
 def sample_of(event: Event, assessment: Assessment) -> Sample:
     activity, text = activity_of(event.fields), excerpt(event)
     has_evidence = assessment.score >= DOUBTFUL
-    subject = _subject(event, activity)
+    shown = redacted(event)
+    subject = _subject(shown, activity)
     limit = _CLOSE_READING if has_evidence else _GLANCE[activity]
     if has_evidence and (assessment.field != _FIELD_OF[activity] or len(subject.encode()) > limit):
         flagged = layers(without_secrets(event, assessment.field, assessment.value))[-1]
-        subject = f"{_cut(subject, _GLANCE[activity])} [{assessment.field}: {redact(flagged)}]"
+        subject = f"{_cut(subject, _GLANCE[activity])} [{assessment.field}: {flagged}]"
     subject = _cut(subject, limit)
     return Sample(
         text=text,
         activity=activity,
         subject=subject,
-        fields={
-            name: redact(event.fields[name][:MAX_NAME]) for name in ENTITIES if name in event.fields
-        },
+        fields={name: shown.fields[name][:MAX_NAME] for name in ENTITIES if name in shown.fields},
         may_clear=_is_plain(subject),
     )
 
@@ -100,17 +100,17 @@ def _is_plain(subject: str) -> bool:
 def _subject(event: Event, activity: Context) -> str:
     get = event.fields.get
     if activity == "command":
-        command = _SYSTEM_FOLDER.sub(r"\1\2", redact(event.fields["process.command_line"][:_READ]))
+        command = _SYSTEM_FOLDER.sub(r"\1\2", event.fields["process.command_line"][:_READ])
         return f"{parent} ran: {command}" if (parent := _parent(event.fields)) else command
     if activity == "web":
-        url = redact(layers(redact(event.fields["url.original"][:_READ]).replace("+", " "))[-1])
+        url = layers(event.fields["url.original"][:_READ].replace("+", " "))[-1]
         method = get("http.request.method", "GET")[:10]
         return f"{method} {_LONG_NUMBER.sub('0', _TOKEN.sub('…', url))}"
     # A document without a message starts with its shipper's bookkeeping, not with what happened.
     if "message" not in event.fields and (action := get("event.action")):
         parts = get("event.dataset"), action, get("event.outcome")
-        return mask_with_secrets(" ".join(str(part) for part in parts if part))
-    said = _TOKEN.sub("…", without_ids(mask_with_secrets(get("message") or event.text)))
+        return mask(" ".join(str(part) for part in parts if part))
+    said = _TOKEN.sub("…", without_ids(mask((get("message") or event.text)[:_READ])))
     said = " ".join(filter(_WORD.search, _PACKAGE.sub("", said).split())) or said
     return f"{origin}: {said}" if (origin := get("process.name")) else said
 

@@ -7,8 +7,8 @@ from typing import Any
 from logwarden.memo import Memo
 from logwarden.normalize.addresses import is_ip
 from logwarden.normalize.clock import Clock
+from logwarden.normalize.redaction import is_secret_field
 from logwarden.records import DAY, Event, Fields
-from logwarden.text.secrets import MARK, redact_field
 
 _NEVER = re.compile(
     r"""
@@ -42,7 +42,7 @@ def has_text(event: Event) -> bool:
 
 def is_learnable(key: str, values: Sequence[Any]) -> bool:
     """Times, ids and addresses predict the labels of one file and of no other."""
-    if _NEVER.fullmatch(key) or redact_field(key, "") == MARK:
+    if _NEVER.fullmatch(key) or is_secret_field(key):
         return False
     if key in TEXT_FIELDS:
         return True

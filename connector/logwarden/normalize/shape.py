@@ -1,7 +1,6 @@
 """An event's shape: its content with what varies from one occurrence to the next masked."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 
 from logwarden.memo import Memo
@@ -24,10 +23,10 @@ def mask(text: str) -> str:
 
 def mask_with_secrets(text: str) -> str:
     """Secrets go first: with its digits masked, a key would no longer be recognized."""
-    return _NUMBERS.sub("0", redact(layers(text[:4000])[-1]))
+    return mask(redact(text[:4000]))
 
 
-def shape_of(fields: Fields, text: str, mask: Callable[[str], str] = mask) -> str:
+def shape_of(fields: Fields, text: str) -> str:
     """Outcomes, status codes and event codes stay, and encodings are undone rather than erased."""
     if url := fields.get("url.original"):
         method = fields.get("http.request.method", "-")

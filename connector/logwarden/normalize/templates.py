@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from drain3.drain import Drain, LogCluster
 
 from logwarden.memo import Memo
-from logwarden.normalize.shape import mask_with_secrets, shape_of
+from logwarden.normalize.redaction import redacted
 from logwarden.records import MAX_TEMPLATES, Event, Template, stable_id
 
 MAX_ALIKE = 100
@@ -22,7 +22,10 @@ def without_ids(shape: str) -> str:
 
 
 def content_of(event: Event) -> str:
-    shape = shape_of(event.fields, event.text, mask_with_secrets)
+    return content_of_shape(redacted(event).shape)
+
+
+def content_of_shape(shape: str) -> str:
     return " ".join(without_ids(shape[:MAX_SHAPE]).split()[:MAX_TOKENS])
 
 

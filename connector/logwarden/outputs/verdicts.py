@@ -7,11 +7,11 @@ import msgspec
 from msgspec.structs import asdict
 
 from logwarden.normalize.clock import as_iso
+from logwarden.normalize.redaction import redacted
 from logwarden.records import Detector, Event, Fields, Verdict
 from logwarden.state.cases import CaseStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
-from logwarden.text.secrets import redact_field
 from logwarden.triage.alerts import own_verdict
 from logwarden.triage.decisions import SCORING_DETECTORS, verdict_of
 
@@ -47,8 +47,7 @@ class VerdictLog:
 
 
 def shown_fields(event: Event) -> Fields:
-    fields = event.fields | {"@timestamp": as_iso(event.time)}
-    return {name: redact_field(name, value) for name, value in fields.items()}
+    return redacted(event).fields | {"@timestamp": as_iso(event.time)}
 
 
 def final_verdict(

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from logwarden.state.database import Database, stored_now
+from logwarden.text.secrets import redact
 
 Habit = tuple[str, str, str]
 """A signal, whose habit it is, and what: ("new_address", "ana", "192.0.2.7")."""
@@ -18,16 +19,16 @@ class HabitStore:
 
     def record(self, habit: Habit, time: int, ref: str) -> bool:
         """Says whether this event is the first of its kind, also when it is read again."""
-        row = (*habit, time, ref, stored_now())
+        row = (*map(redact, habit), time, ref, stored_now())
         return bool(self._sql.execute(f"{_RECORD} RETURNING first_ref", row).fetchone()[0] == ref)
 
     def record_all(self, first_seen: Mapping[Habit, int]) -> None:
-        rows = ((*habit, time, "", stored_now()) for habit, time in first_seen.items())
+        rows = ((*map(redact, it), time, "", stored_now()) for it, time in first_seen.items())
         self._sql.executemany(_RECORD, rows)
 
     def watched_since(self, habit: Habit) -> int:
         query = "SELECT min(first_seen) FROM habits WHERE signal = ? AND owner = ?"
-        return int(self._sql.execute(query, habit[:2]).fetchone()[0])
+        return int(self._sql.execute(query, [*map(redact, habit[:2])]).fetchone()[0])
 
     def count(self, signal: str, owner: str, start: int, end: int, limit: int = -1) -> int:
         query = """SELECT count(*) FROM (SELECT 1 FROM habits

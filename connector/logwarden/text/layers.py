@@ -64,10 +64,10 @@ _ENCODINGS = [
 _PRESENT = PatternSet(pattern for pattern, _ in _ENCODINGS)
 
 
-def layers(text: str) -> list[str]:
+def layers(text: str, depth: int = MAX_DEPTH) -> list[str]:
     """The text, followed by what each round of decoding makes of it."""
     found = [text]
-    while (present := _PRESENT.matches(text)) and len(found) <= MAX_DEPTH:
+    while (present := _PRESENT.matches(text)) and len(found) <= depth:
         for position in sorted(present):
             decoded = _ENCODINGS[position][1](text)
             if decoded != text:

@@ -1,81 +1,160 @@
-"""Passwords, tokens and keys are taken out of log text before it is stored or shown."""
+"""Passwords, tokens and keys in text, found by the structure that holds them."""
 
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 import re2
 
+from logwarden.text.layers import MAX_DEPTH, layers
 from logwarden.text.patterns import PatternSet
+from logwarden.text.secret_arguments import PROGRAMS, QUOTED, Span, in_arguments
+from logwarden.text.secret_names import (
+    SECRET_NAME,
+    SECRET_PARAMETER,
+    TOKEN,
+    is_secret_name,
+    is_secret_parameter,
+    looks_random,
+)
 
 MARK = "[redacted]"
 
-_NAME = (
-    r"(?:pass(?:word|wd|phrase)(?:_confirmation|\d)?|(?:\b|_|db|store|key)pass|_pwd|secret|token"
-    r"|credential|amz-signature|(?:api|access|account|secret|private)[_-]?key|sess(?:ion)?_?id)"
+# a=b, a: b, "a": "b", "a": ["b"], user[a]=b, 'a' => 'b' and --a b
+_NAME = re.compile(
+    r"""(?<![\w.-])([\w.-]++)(?:\\*+["'\]]|%5[dD])*+"""
+    r"""(?: *+(=>|:=|[=:]) *+(?:\[(?=\\?["']))?| ++(?![-/]\w))"""
 )
-_QUOTED = r"""\\"[^"]+"|"[^"]+"|'[^']+'"""
-_WORD = rf"""(?:{_QUOTED}|[^\s"']+)"""
-_PARAMETER = rf"""(?:{_QUOTED}|[^\s&"',;]+)"""
-_CLOSING = r"""(?:\\?["'\]]|%22|%5d)?"""
+_QUOTED = re.compile(rf"""{QUOTED}|\\?["'].*""")
+_TOKEN = re.compile(rf"""\\?["']?({TOKEN})""")
+# A value without quotes runs to the end of its word, or of the JSON string that it is in.
+_NOT_THE_END = r"""(?!\\?"(?:[,}\]\s]|$))"""
+_WORD = re.compile(rf"((?:{_NOT_THE_END}\S)++)")
+_PARAMETER = re.compile(rf"((?:{_NOT_THE_END}[^\s&])++)")
+_CREDENTIALS = re.compile(
+    r"(?i:(?:basic|bearer|digest|negotiate|ntlm|token|api-?key|ssws|splunk|aws4-[\w-]++) ++)?"
+    rf"((?:{_NOT_THE_END}\S|(?<=[;,]) (?=[\w.-]++=))++)"
+)
+_MAY_HOLD_PAIRS = "|".join(
+    [
+        rf"""(?i){SECRET_NAME}[\\"'\]%5d]* *[=:]|-\S*{SECRET_NAME} """,
+        rf"[?&][\w.-]*{SECRET_PARAMETER}=",
+        rf"""(?:[?&][\w.-]+=|-\w+\\?"? *:|key\\?["']? *[=: ]) *\\?["']?{TOKEN}""",
+    ]
+)
 
-# Programs that take a secret after a short flag.
-_FLAGS = {
-    r"-p": r"mysql\w*|mariadb\S*",
-    r"-p\s*": r"sshpass|useradd|usermod|mongo\w*|(?:docker|az)\s+login|(?i:psexec\S*)",
-    r"-P\s*": r"sqlcmd\S*|ipmitool",
-    r"-a\s+": r"redis-cli",
-    r"-w\s+": r"ldap\w+",
-    r"""(?:-u|--user)\s*["']?[^\s:]+:""": r"curl",
-    r"-U\s*[^\s%]+%": r"smbclient|rpcclient",
-    r"/user:\S+\s+": r"net(?:\.exe)?\s+use",
-    r"-\w*b\w*\s+\S+\s+\S+\s+": r"htpasswd",
-}
 
-# In each pattern the groups are kept, and what follows the first is the secret.
-_SECRETS = [
-    *(rf"(\b(?:{program})\s(?:[^|;]*?\s)??{flag}){_WORD}" for flag, program in _FLAGS.items()),
-    rf"(?i)(\s--?[\w-]*{_NAME}(?:=|\s+)){_WORD}",
-    rf"(?i)(\s/(?:p|pass|password|rp|ntlm|rc4|aes256):){_WORD}",
-    # token=x, "token": "x", user[password]=x, 'password' => 'x', and the same in a URL
-    rf"(?i)({_NAME}{_CLOSING}(?:\s*=>?\s*|%3d|%3a(?:%22)?)){_PARAMETER}",
-    rf"""(?i)({_NAME}\\?["']\s*:\s*){_PARAMETER}""",
-    rf"(?i)((?:password|secret|token|api[_-]?key):\s*){_PARAMETER}",
-    # Not " PWD=", which is how sudo logs its folder.
-    rf"((?:[?&;](?:[Pp]wd|pw|sig)|;PWD|(?:ookie:|;) session)=){_PARAMETER}",
-    rf"(?i)(<{_NAME}>)[^<]+",
-    rf"(?i)(\b(?:password|identified\s+(?:with\s+\w+\s+)?by)\s+)(?:{_QUOTED})",
-    rf"(?i)(\b(?:convertto-securestring(?:\s+-string)?|aws_secret_access_key)\s+){_WORD}",
-    r"""(?i)(\bnet1?(?:\.exe)?"?\s+user\s+[^\s/]+\s+)[^\s/]\S*""",
-    r"(?i)(\b(?:bearer|authorization:\s*(?:basic|apikey|token))\s+)[\w+/=.~-]{8,}",
-    r"(\becho\s)[^|]+(\|\s*(?:(?:sudo\s+)?(?:ch)?passwd|sudo\s+-S)\b)",
-    r"(://[^\s/:@]*:)[^\s/]+(@)",
-    r"(?i)(%3a%2f%2f\w*%3a)[^\s&]+?(%40)",
-    r"(hooks\.slack\.com/services/)[\w/]+",
-    r"()\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*",  # JSON web token
-    r"()\bA[KS]IA[0-9A-Z]{16}",
-    r"()\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|sk-proj-|sk-ant-)[\w-]{10,}",
-    r"(?s)(-----BEGIN [A-Z ]*PRIVATE KEY-----).+",
-    r"()\$(?:[156y]|2[aby])\$[\w./$=]{20,}",  # crypt(3) hash
+def _in_pairs(text: str) -> Iterator[Span]:
+    position = 0
+    while found := _NAME.search(text, position):
+        name, sign, position = found[1], found[2], found.end()
+        before = text[found.start() - 1 : found.start()]
+        in_query = sign == "=" and before in ("?", "&")
+        may_be_a_key = in_query or (sign == ":" and "-" in name[1:]) or name[-3:].lower() == "key"
+        if not (sign or name[0] == "-") or _is_no_pair(before, found):
+            continue
+        if is_secret_parameter(name) if in_query else is_secret_name(name):
+            is_header = name.lower().endswith(("cookie", "authorization"))
+            extent = _PARAMETER if in_query else _CREDENTIALS if is_header else _WORD
+            start, position = _value_at(text, position, extent)
+            yield start, position
+        elif may_be_a_key and (token := _TOKEN.match(text, position)):
+            position = token.end()
+            if looks_random(token[1]):
+                yield token.span(1)
+
+
+def _is_no_pair(before: str, found: re.Match[str]) -> bool:
+    """Such as the end of a path, the program passwd, or the folder that sudo logs as PWD."""
+    if found[2] == ":":
+        return before == "/" or found[0].startswith("passwd:")
+    return found[1] in ("PWD", "OLDPWD") and found.string.startswith("/", found.end())
+
+
+def _value_at(text: str, start: int, extent: re.Pattern[str]) -> Span:
+    if quoted := _QUOTED.match(text, start):
+        value = quoted[0].strip("\\\"'")
+        start = text.index(value, start)
+    elif bare := extent.match(text, start):
+        start, value = bare.start(1), bare[1].rstrip("'\"")
+    else:
+        value = ""
+    return start, start + len(value)
+
+
+# A password may hold any character, so it runs to the last @.
+_LOGIN = re.compile(
+    r"""://(?=([^\s"'<>/:\[]{0,300}+)(?::([^\s"'<>]{0,300}))?@|([^\s"'<>/:]{1,300})@)"""
+)
+_PORT_AND_PATH = re.compile(r"\d{1,5}[/?#]")
+
+
+def _in_urls(text: str) -> Iterator[Span]:
+    for found in _LOGIN.finditer(text):
+        is_web = text.endswith(("http", "https"), 0, found.start())
+        user, password = found[1] or found[3] or "", found[2] or ""
+        if is_web and _PORT_AND_PATH.match(password):
+            continue
+        if is_web or looks_random(user):  # where a token often stands for the user
+            yield found.end(), max(found.end(1), found.end(2), found.end(3))
+        elif password:
+            yield found.span(2)
+
+
+_STRING = r"""(?:"[^"]+"|'[^']+')"""
+# In each, the group is the secret.
+_FORMS = [
+    rf"(?i)<{SECRET_NAME}>([^<]+)",
+    rf"(?i)\b(?:password|identified\s+(?:with\s+\w+\s+)?by)\s+({_STRING})",
+    rf"(?i)\s/(?:p|ntlm|rc4|aes\d+|hash|pass|\w*{SECRET_NAME}):({_STRING}|\S+)",
+    r"\baws_(?:secret_access_key|session_token)\s+([^\s=:]\S*)",
+    r"(?i)\bbearer\s+([\w+/=.~-]{8,})",
+    r"\b(?:echo|printf)\s([^|]+?)\s*\|\s*(?:(?:sudo\s+)?(?:ch|smb)?passwd|sudo\s+-\w*S|kinit"
+    r"|[^|]*--password-stdin)\b",
+    rf"\b(?:chpasswd|sudo\s+-S)\b[^|;<]*<<<\s*({_STRING}|\S+)",
+    rf"(?i)({_STRING})\s*\|\s*convertto-securestring",
+    rf"(?i)NetworkCredential(?:\]::new)?\s*\([^,]+,\s*({_STRING})",
+    r"(?:hooks\.slack\.com/services/|discord\.com/api/webhooks/|api\.telegram\.org/bot)([\w/:-]+)",
+    r"\b(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*)",  # JSON web token
+    r"\b(A[KS]IA[0-9A-Z]{16})",
+    r"\b((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|sk-proj-|sk-ant-)[\w-]{10,})",
+    r"(?s)-----BEGIN [A-Z ]*PRIVATE KEY-----(.+)",
+    r"(\$(?:[156y]|2[aby])\$[\w./$=]{20,})",  # crypt(3) hash
 ]
-_SECRET_NAME = PatternSet([rf"(?i){_NAME}$"])
-_ANY = PatternSet(_SECRETS)
-_EACH = [re2.compile(pattern) for pattern in _SECRETS]
+
+
+def _in_form(form: Any, text: str) -> Iterator[Span]:
+    return (found.span(1) for found in form.finditer(text))
+
+
+# Each finder runs only on text that its pattern occurs in.
+_FINDERS: dict[str, Callable[[str], Iterator[Span]]] = {
+    _MAY_HOLD_PAIRS: _in_pairs,
+    r"://[^\s\"'<>]*@": _in_urls,
+    **{form: partial(_in_form, re2.compile(form)) for form in _FORMS},
+    **{it: partial(in_arguments, re.compile(it), finders) for it, finders in PROGRAMS.items()},
+}
+_PRESENT, _FIND = PatternSet(_FINDERS), list(_FINDERS.values())
 
 
 def redact(text: str) -> str:
-    for position in sorted(_ANY.matches(text)):
-        text = _EACH[position].sub(_blank, text)
-    return text
+    return take_secrets(text)[0]
 
 
-def _blank(found: Any) -> str:
-    before, *after = found.groups()
-    return "".join([before, MARK, *after])
-
-
-def redact_field(name: str, value: object) -> object:
-    if _SECRET_NAME.matches(name):
-        return MARK
-    if isinstance(value, list):  # such as arguments, where a secret follows its flag
-        text = " ".join(map(str, value))
-        return value if (redacted := redact(text)) == text else redacted
-    return redact(value) if isinstance(value, str) else value
+def take_secrets(text: str, depth: int = MAX_DEPTH) -> tuple[str, list[str]]:
+    """The text without its secrets, and those. One that was encoded leaves the text decoded."""
+    parts, secrets, position = [], [], 0
+    for start, end in sorted(span for it in _PRESENT.matches(text) for span in _FIND[it](text)):
+        if position <= start < end and not text.startswith(MARK, start):
+            parts += [text[position:start], MARK]
+        elif not start < position < end:
+            continue
+        secrets.append(text[start:end])
+        position = end
+    text = "".join([*parts, text[position:]])
+    if depth and len(decoded := layers(text, depth=1)) > 1:
+        inner, more = take_secrets(decoded[1], depth - 1)
+        if more:
+            return inner, secrets + more
+    return text, secrets

@@ -1,5 +1,7 @@
 """How LightGBM's score and the LLM's ruling make one verdict."""
 
+from collections.abc import Iterator
+
 from logwarden.detect.classifier.evidence import CATEGORIES
 from logwarden.detect.classifier.scoring import (
     DOUBTFUL,
@@ -61,6 +63,12 @@ def weak_signal(finding: Finding, ruling: Ruling) -> Event:
     fields["logwarden.llm.sample"] = ruling.sample_id
     add_signal(fields, "llm_suspicion", f"{ruling.by} found it suspicious")
     return Event(finding.ref, finding.time, finding.text, fields, finding.text)
+
+
+def suspicious_findings(events: list[Event], assessments: list[Assessment]) -> Iterator[Finding]:
+    """LightGBM's alone."""
+    pairs = zip(events, assessments, strict=True)
+    return (scored_finding(event, found) for event, found in pairs if found.score >= SUSPICIOUS)
 
 
 def scored_finding(

@@ -2,8 +2,10 @@
 
 import re
 
-from logwarden.normalize.shape import mask, mask_with_secrets, shape_of
+from logwarden.normalize.redaction import redacted
+from logwarden.normalize.shape import mask
 from logwarden.records import Context, Event
+from logwarden.text.secrets import MARK
 
 # `&` separates parameters; `&&` is a shell operator that someone did not bother to encode.
 _SEPARATOR = re.compile(r"(?<!&)&(?=[\w%\[\].$-]{1,80}+(?:[=&]|$))")
@@ -48,12 +50,14 @@ def telling_value(event: Event, field: str, value: str) -> str:
 
 
 def without_secrets(event: Event, field: str, value: str) -> str:
-    """A message is scored with its digits masked, and a key in it can then no longer be found."""
-    if field != "message":
+    """Away from its name, a secret cannot be recognized, so the value is taken from the event."""
+    if (shown := redacted(event)) is event:
         return value
-    if ANY_PARSED.isdisjoint(event.fields):
-        return shape_of(event.fields, event.text, mask_with_secrets)
-    return mask_with_secrets(event.fields["message"])
+    whole = dict(values_of(shown))[field]
+    if field not in URL_FIELDS:
+        return whole
+    parts = url_parts(whole)
+    return value if value in parts else max(parts, key=lambda part: MARK in part)
 
 
 def url_parts(url: str) -> list[str]:

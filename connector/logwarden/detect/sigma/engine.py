@@ -13,8 +13,8 @@ from logwarden.detect.sigma.field_names import value_of, values_of
 from logwarden.detect.sigma.matcher import Matcher
 from logwarden.detect.sigma.routing import Origin, log_sources, origin_of
 from logwarden.detect.sigma.rules import Rule, RuleSet
+from logwarden.normalize.redaction import redacted
 from logwarden.records import Event, Finding, stable_id
-from logwarden.text.secrets import redact_field
 
 
 class SigmaEngine:
@@ -59,12 +59,14 @@ class SigmaEngine:
 
 def _correlated(event: Event, correlation: Correlation, step: int) -> Iterator[Finding]:
     """Nothing, for an event that lacks a field which the correlation groups by or measures."""
-    group = [value_of(event.fields, name) for name in correlation.steps[step].group_fields]
+    fields = correlation.steps[step].group_fields
+    group = [value_of(event.fields, name) for name in fields]
     if None in group:
         return
+    shown = redacted(event)
     entity = entity_key(
-        (name, value if redact_field(name, value) == value else stable_id(value))
-        for name, value in zip(correlation.group_by, group, strict=True)
+        (name, value if value_of(shown.fields, field) == value else stable_id(value))
+        for name, field, value in zip(correlation.group_by, fields, group, strict=True)
     )
     for value in values_of(event.fields, correlation.field) if correlation.field else [""]:
         if not correlation.field or correlation.kind == "value_count" or _is_number(value):
