@@ -23,7 +23,7 @@ def drain(path):
 
 
 def paging(index):
-    """Paging a point in time and decoding the pages, with logwarden's own client."""
+    """Scrolling an index and decoding the pages, with logwarden's own client."""
     from logwarden.cluster.client import Cluster
     from logwarden.cluster.search import Search
     from logwarden.normalize.clock import END_OF_TIME

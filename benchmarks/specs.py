@@ -25,7 +25,7 @@ from tests.proxy import Proxy, as_elasticsearch
 def record():
     """The requests of every command, and the documents that they wrote."""
     with real_cluster() as (server, rig, _), Proxy(server.url).running() as proxy:
-        proxy.fault = as_elasticsearch(proxy)
+        proxy.fault = as_elasticsearch()
         os.environ["LOGWARDEN_ELASTICSEARCH__URL"] = proxy.url
 
         def run(*arguments):

@@ -182,6 +182,7 @@ def proxy(rig, upstream, monkeypatch):
 def http():
     with LocalServer(Receiver).running() as server:
         server.status, server.received = 200, []
+        server.on_receipt = lambda: None
         server.messages = lambda: [json.loads(body) for _, body in server.received]
         server.apprise_url = server.url.replace("http:", "json:")
         yield server

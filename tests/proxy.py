@@ -63,6 +63,7 @@ class Receiver(JsonHandler):
         body = self.read_body()
         if self.server.status == 200:
             self.server.received.append((self.headers, body))
+            self.server.on_receipt()
         self.send_json(self.server.status, {})
 
 
@@ -102,7 +103,7 @@ def random_faults(rng, share):
     return lambda request: rng.choice(faults) if rng.random() < share else None
 
 
-def as_elasticsearch(proxy):
+def as_elasticsearch(lacking="write"):
     """Answers as Elasticsearch 8 would, where that differs. Only the requests' form is tested."""
 
     def translate(request):
@@ -113,14 +114,9 @@ def as_elasticsearch(proxy):
             (wanted,) = json.loads(request.body)["index"]
             return 200, {
                 "index": {
-                    wanted["names"][0]: {name: name != "write" for name in wanted["privileges"]}
+                    wanted["names"][0]: {name: name != lacking for name in wanted["privileges"]}
                 }
             }
-        if not path.endswith("/_pit"):
-            return None
-        target = request.target.replace("/_pit", "/_search/point_in_time")
-        body = request.body and json.dumps({"pit_id": [json.loads(request.body)["id"]]}).encode()
-        status, content = proxy.forward(request._replace(target=target, body=body))
-        return status, content.replace(b'"pit_id"', b'"id"')
+        return None
 
     return translate

@@ -115,10 +115,47 @@ def test_odd_documents_do_not_stop_the_others(rig, cli):
     mappings = {"dynamic": "false", "properties": {"@timestamp": {"type": "date"}}}
     rig.cluster.request("PUT", index, {"mappings": mappings})
     deep = Raw(b'{"a":' * 990 + b"1" + b"}" * 990)
-    odd = {"source": {"ip": "unknown"}, "half_a_character": Raw(b'"\\ud800"')}
-    rig.ingest([shipped(ssh(), deep=deep), shipped(request(INJECTION), **odd)])
+    values = [deep, Raw(b'"\\ud800"'), Raw(b'"\xc0\xaf"'), Raw(b'/* } " */ "//"'), Raw(b"1e999")]
+    odd = [shipped(request(INJECTION), odd=value, source={"ip": "unknown"}) for value in values]
+    rig.ingest([*odd, shipped(request(INJECTION), logwarden={"id": "forged"})])
 
-    assert "1 event read, 1 skipped: 1 alert" in cli(*DAY).output
+    assert "6 events read, 0 skipped: 1 alert" in cli(*DAY).output
+    assert rig.evidence_count() == 6
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(("00:00", "23:00"), ("11:00", "13:00")), (("00:00", "11:00"), ("11:00", "23:00"))],
+)
+def test_part_of_a_day_from_another_state_adds_to_alerts_and_takes_nothing(
+    rig, cli, monkeypatch, first, second
+):
+    rig.ingest([*guesses(20), *guesses(6, start=7200)])
+    for state, (start, end) in {"one": first, "another": second}.items():
+        monkeypatch.setenv("LOGWARDEN_STATE_DIR", state)
+        cli("backfill", "--from", f"2026-03-02T{start}", "--to", f"2026-03-02T{end}")
+
+    assert [each["logwarden"]["count"] for each in rig.documents("incidents")] == [26]
+    assert rig.evidence_count() == 26
+
+
+def test_a_state_that_saw_fewer_events_lowers_no_count_and_hides_no_news(rig, cli, monkeypatch):
+    rig.ingest(guesses(20), "logs-a")
+    rig.ingest(guesses(6, start=60), "logs-b")
+    cli(*DAY)
+    monkeypatch.setenv("LOGWARDEN_STATE_DIR", "another")
+    cli(*DAY, "--index", f"{rig.name}-logs-b")
+    assert rig.evidence_count() == 26
+    rig.ingest(guesses(1, start=120), "logs-b")
+
+    cli(*DAY, "--index", f"{rig.name}-logs-b")
+
+    (alert,) = rig.documents("alerts")
+    assert alert["logwarden"]["count"] == 26
+    assert (alert["event"]["start"][11:19], alert["event"]["end"][11:19]) == (
+        "10:00:00",
+        "10:02:00",
+    )
 
 
 @pytest.mark.parametrize("pattern", ["{}-none-*", "{}-none"])

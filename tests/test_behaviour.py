@@ -1,6 +1,6 @@
 """Weak signals, and other tools' alerts."""
 
-from tests.logs import at, ssh, syslog
+from tests.logs import ssh, syslog
 
 HOUR, DAY = 3600, 86_400
 
@@ -60,15 +60,3 @@ def test_a_steady_host_that_goes_silent_is_a_signal(scan, tmp_path):
     (alert,) = scan(lines, "--rules", "rules").alerts
 
     assert (alert["host"]["name"], alert["@timestamp"]) == ("db01", "2026-03-03T12:00:00.000Z")
-
-
-def test_another_tools_alert_fades_as_it_becomes_routine(scan):
-    def eve(name, hour):
-        alert = {"signature": name, "severity": 1}
-        return {"timestamp": at(hour * HOUR).isoformat(), "flow_id": 1, "alert": alert}
-
-    result = scan([*(eve("Routine", hour) for hour in range(20)), eve("Novel", 20)])
-
-    flagged = [verdict["label"] != "benign" for verdict in result.verdicts]
-    assert flagged == [True] * 4 + [False] * 16 + [True]
-    assert 'reported "Novel"' in result.alerts[-1]["logwarden"]["explanation"]

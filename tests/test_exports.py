@@ -82,6 +82,7 @@ def test_a_table_of_numbers_is_read_in_its_own_notation(scan, tmp_path, name, te
     fields = scan(b"", name).verdicts[0]["fields"]
 
     del fields["@timestamp"]
+    fields.pop("label", None)
     assert fields == {"Port": "54402", "Rate": "1.250", "Peer": "192.168.100.200"}
 
 

@@ -8,7 +8,6 @@ import time
 import pytest
 
 from logwarden.cluster import search
-from logwarden.cluster.dialects import OPENSEARCH
 from tests.logs import guesses, intrusion, sudo
 from tests.proxy import CUT_AFTER, as_elasticsearch, random_faults
 from tests.rig import logged
@@ -49,19 +48,19 @@ def test_kills_and_network_faults_lose_and_double_nothing(rig, proxy):
     assert rig.evidence_count() == 12_000
 
 
-@pytest.mark.parametrize("loss", ["expired", "partial"])
-def test_a_lost_page_is_read_again_from_a_new_point_in_time(rig, proxy, cli, monkeypatch, loss):
+@pytest.mark.parametrize("loss", ["expired", "partial", "cut", "garbled"])
+def test_a_lost_page_is_read_again(rig, proxy, cli, monkeypatch, loss):
     def lose(request):
-        if loss == "partial":
-            return 200, {"timed_out": False, "_shards": {"failed": 1}, "hits": {"hits": []}}
-        dialect = rig.cluster.dialect
-        closing = dialect.closing(json.loads(request.body)["pit"]["id"])
-        rig.cluster.request("DELETE", f"/{dialect.pit_path}", closing)
-        return None
+        if loss == "expired":
+            rig.cluster.request(
+                "DELETE", "/_search/scroll", {"scroll_id": json.loads(request.body)["scroll_id"]}
+            )
+        partial = {"timed_out": False, "_shards": {"failed": 1}, "hits": {"hits": []}}
+        return {"partial": (200, partial), "cut": CUT_AFTER, "garbled": (200, b'{"hits')}.get(loss)
 
     monkeypatch.setattr(search, "PAGE_SIZE", 10)
     rig.ingest([ATTACK] * 45)
-    proxy.fault = once("/_search?", lose, after=2)
+    proxy.fault = once("/_search/scroll", lose, after=1)
 
     assert "45 events read" in cli(*DAY).output
     assert rig.evidence_count() == 45
@@ -122,14 +121,11 @@ def test_a_hanging_model_delays_neither_alerts_nor_stopping(rig, llm):
     assert daemon.wait(20) == 0
 
 
-def test_the_elasticsearch_dialect_reads_and_checks_privileges(rig, proxy, cli):
-    if rig.cluster.dialect is not OPENSEARCH:
-        pytest.skip("Only OpenSearch 3.5 and later can stand in for Elasticsearch.")
+def test_on_elasticsearch_the_privileges_are_checked(rig, proxy, cli):
     rig.ingest(intrusion())
-    proxy.fault = as_elasticsearch(proxy)
+    proxy.fault = as_elasticsearch()
 
     assert "22 events read" in cli(*DAY).output
-    assert any("/_pit?" in request.target for request in proxy.requests)
     assert "lacks write" in cli("doctor", status=1).output
 
 

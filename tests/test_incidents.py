@@ -1,6 +1,7 @@
 """Which alerts make one incident, how grave it is, and what it tells the analyst."""
 
 import json
+import sqlite3
 
 import pytest
 import yaml
@@ -176,6 +177,94 @@ def test_a_closed_incident_stays_closed_and_new_activity_is_new(rig, cli, monkey
     assert (closed["id"], closed["status"], closed["count"]) == (first["id"], "closed", 5)
     assert (new["status"], new["count"]) == ("open", 8)
     assert rig.evidence_count() == 13
+
+
+@pytest.mark.parametrize("closed_at", [3 * HOUR, 600])
+def test_a_closed_incident_swallows_nothing_whatever_its_events_are_dated(rig, cli, closed_at):
+    rig.ingest([request(INJECTION), request(INJECTION, closed_at)])
+    for round in (1, 2):
+        cli(*DAY)
+        cli("feedback", listed(cli)[0]["id"], "--close")
+        rig.ingest([request(INJECTION, 60 * round)] * 3 * round)
+
+    cli(*DAY)
+    cli(*DAY)
+
+    found = sorted((each["count"], each["status"]) for each in listed(cli, "--all"))
+    assert found == [(2, "closed"), (3, "closed"), (6, "open")]
+
+
+def test_an_attack_on_many_hosts_is_linked_to_the_last_and_counts_them_all(scan):
+    attacks = [on(f"h{n:02}", request(INJECTION, n)) for n in range(30)]
+
+    result = scan([*attacks, sudo(SHADOW, 90, "www-data", "h29")])
+
+    assert len(result.incidents) == 1
+    assert "h00, h01, h02 and 27 more" in result.alerts[0]["message"]
+
+
+def test_an_attack_on_many_addresses_is_linked_to_the_last(scan):
+    attacks = [shipped(request(INJECTION, n), destination={"ip": f"10.0.0.{n}"}) for n in range(30)]
+
+    result = scan([*attacks, on("db01", sudo(SHADOW, 90, "www-data", "db01"), ip="10.0.0.29")])
+
+    assert len(result.incidents) == 1
+
+
+@pytest.mark.parametrize("boundary", [HOUR, 14 * HOUR])
+def test_a_burst_that_crosses_into_the_next_period_is_one_incident(scan, tmp_path, boundary):
+    step = {"title": "Export", "name": "export", "logsource": {"category": "application"}}
+    step["detection"] = {"it": {"action": "export"}, "condition": "it"}
+    burst = {"type": "event_count", "rules": ["export"], "group-by": ["tenant"], "timespan": "10m"}
+    rule = {"title": "Many exports", "correlation": burst | {"condition": {"gte": 4}}}
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/a.yml").write_text(yaml.safe_dump_all([step, rule]))
+    times = (at(boundary + seconds).isoformat() for seconds in (-200, -190, 190, 200))
+
+    result = scan(
+        ({"@timestamp": it, "action": "export", "tenant": "a"} for it in times), "--rules", "rules"
+    )
+
+    assert [incident["logwarden"]["count"] for incident in result.incidents] == [4]
+
+
+def test_the_work_for_one_incident_grows_no_faster_than_its_alerts(scan, monkeypatch):
+    steps, connect = [], sqlite3.connect
+
+    def counting(*arguments, **options):
+        connection = connect(*arguments, **options)
+        connection.set_progress_handler(lambda: steps.append(1), 1000)
+        return connection
+
+    def work(count):
+        steps.clear()
+        lines = (
+            request("/", count - n, address=f"203.0.{n // 250}.{n % 250}", agent="sqlmap/1.8")
+            for n in range(count)
+        )
+        assert len(scan(lines).incidents) == 1
+        return len(steps)
+
+    monkeypatch.setattr(sqlite3, "connect", counting)
+
+    assert work(1000) <= 12 * work(100)
+
+
+def test_an_exported_incident_is_modified_when_it_changes_and_only_then(rig, cli):
+    def exported():
+        cli(*DAY)
+        objects = json.loads(cli("report", "--format", "stix").stdout)["objects"]
+        return next(each for each in objects if each["type"] == "incident")
+
+    rig.ingest(guesses(5, start=100))
+    first, again = exported(), exported()
+    rig.ingest([ssh(seconds=50)])
+
+    later = exported()
+
+    assert first == again
+    assert (later["id"], later["created"]) == (first["id"], first["created"])
+    assert later["modified"] > first["modified"]
 
 
 def test_a_reopened_incident_grows_again(rig, cli):

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from logwarden.normalize import templates
+from logwarden.normalize.addresses import as_ip
 from logwarden.normalize.clock import Clock, as_iso, now
 from logwarden.normalize.events import Normalizer
 from logwarden.normalize.templates import TemplateMiner
@@ -56,7 +57,7 @@ one_line = st.text(st.characters(codec="utf-8", exclude_characters="\n"), max_si
 def test_a_user_name_cannot_forge_the_source_address(name, address):
     line = ssh(user=f"{name} from 10.0.0.1 port 22 ssh2", address=address)
 
-    assert event(line).fields["source.ip"] == str(getattr(address, "ipv4_mapped", None) or address)
+    assert event(line).fields["source.ip"] == as_ip(str(address))
 
 
 names = st.sampled_from(

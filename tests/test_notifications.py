@@ -2,12 +2,17 @@
 
 import hmac
 import json
+import resource
+import time
 from base64 import b64encode
 from email import message_from_bytes, policy
 
+import pytest
+import standardwebhooks
 from aiosmtpd.controller import Controller
 
 from tests.logs import guesses, request, ssh, sudo, syslog
+from tests.rig import logged
 from tests.services import free_port, wait_for
 
 SECRET = "sixteen characters or more"
@@ -50,6 +55,59 @@ def test_the_webhook_is_signed_and_retried_until_it_is_taken(rig, http, channels
     assert headers["webhook-signature"] == f"v1,{signature}"
     assert json.loads(body)["type"] == "incident.opened"
     assert json.loads(body)["data"]["logwarden"]["indicators"][0]["value"] == "203.0.113.9"
+
+
+def test_a_standard_secret_verifies_with_the_standards_own_library(rig, cli, http, channels):
+    secret = "whsec_" + b64encode(bytes(range(200, 225))).decode()
+    channels({"url": http.url, "signing_secret": secret})
+    rig.ingest_now(BREAK_IN)
+
+    cli(*ONCE)
+
+    ((headers, body),) = http.received
+    assert standardwebhooks.Webhook(secret).verify(body, dict(headers))["type"] == "incident.opened"
+
+
+def test_after_the_state_is_lost_only_what_was_not_sent_is(rig, cli, http, channels, monkeypatch):
+    channels({"url": http.url, "signing_secret": SECRET})
+    rig.ingest_now(BREAK_IN)
+    cli(*ONCE)
+    http.status = 503
+    rig.ingest_now([sudo(SHADOW, user="root", host="db07")])
+    cli(*ONCE, status=1)
+    http.status = 200
+
+    for state in ("second", "third"):
+        monkeypatch.setenv("LOGWARDEN_STATE_DIR", state)
+        cli(*ONCE)
+
+    assert [hook["data"]["related"]["hosts"] for hook in http.messages()] == [["web01"], ["db07"]]
+
+
+@pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="Needs Linux.")
+@pytest.mark.parametrize("fills", ["before", "during"])
+def test_a_full_disk_repeats_no_notification(rig, http, channels, fills):
+    def limit(size):
+        resource.prlimit(daemon.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    channels({"url": http.url, "signing_secret": SECRET})
+    http.status = 503
+    rig.ingest_now(BREAK_IN)
+    daemon = rig.start_daemon("--no-llm")
+    logged(daemon, "answered 503")
+    if fills == "before":
+        limit(20_000)
+    else:
+        http.on_receipt = lambda: limit(20_000)
+    http.status = 200
+    logged(daemon, "error. The notification is kept")
+    time.sleep(3)
+
+    http.on_receipt = lambda: None
+    limit(resource.RLIM_INFINITY)
+
+    wait_for(lambda: rig.documents("incidents", {"exists": {"field": "logwarden.notified"}}))
+    assert len(http.received) == 1
 
 
 def test_people_get_a_digest_after_downtime_and_a_program_gets_each(rig, cli, http, channels):

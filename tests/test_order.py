@@ -11,7 +11,7 @@ from tests.logs import INJECTION, guesses, request, ssh, sudo
 
 class Collected(dict):
     def write(self, writes):
-        for kind, id, document, _ in writes:
+        for kind, id, document, *_ in writes:
             if kind == "incidents" and document:
                 del document["logwarden"]["former_ids"]  # the one trace of the order
             if kind != "templates":

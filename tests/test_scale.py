@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from functools import partial
 from itertools import pairwise, product
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,10 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from logwarden import backfill
+from logwarden.cluster.search import Search
 from logwarden.demo.sample import write_sample
 from logwarden.normalize.clock import now
 from logwarden.sources import file_set
-from logwarden.workers import slices
 from tests.logs import INJECTION, guesses, intrusion, request, ssh, sudo, syslog
 from tests.rig import shipped, without_references
 from tests.services import free_port, wait_for
@@ -141,13 +142,16 @@ def test_slices_cover_the_range_once_and_are_no_larger_than_they_must_be(times, 
         bars = sorted(time // width * width for time in times if start <= time < end)
         return {bar: bars.count(bar) for bar in bars}
 
-    spans = list(slices(SimpleNamespace(histogram=histogram), 999, 10**9 + 1, size))
+    search = SimpleNamespace(histogram=histogram)
+    search.slices = partial(Search.slices, search)
 
-    assert (spans[0][0], spans[-1][1]) == (999, 10**9 + 1)
-    assert all(one[1] == other[0] for one, other in pairwise(spans))
-    for start, end in spans:
+    spans = list(search.slices(999, 10**9 + 1, size))
+
+    assert sum(span.events for span in spans) == len(times)
+    assert all(one.end <= other.start for one, other in pairwise(spans))
+    for start, end, events in spans:
         inside = [time for time in times if start <= time < end]
-        assert start < end and (len(inside) <= size or len(set(inside)) == 1)
+        assert len(inside) == events and (events <= size or len(set(inside)) == 1)
 
 
 def test_an_incident_joins_across_daemons_and_a_forwarders_secrets_do_not_linger(rig, cli, scan):

@@ -1,9 +1,13 @@
+import bz2
 import gzip
 import json
+import lzma
 import random
+from pathlib import Path
 
 import pytest
 
+from tests.labelled import lines, write
 from tests.logs import ATTACKER, INJECTION, guesses, intrusion, request, ssh, sudo, syslog
 from tests.rig import shipped, without_references
 
@@ -77,11 +81,74 @@ def test_verdicts_flag_the_evidence_and_not_its_address(scan):
     assert result.verdicts[0]["fields"]["source.ip"] == ATTACKER
 
 
-def test_labels_in_the_file_never_reach_a_detector(scan):
-    (verdict,) = scan([shipped(request("/"), label=1, category="sqli", incident="7")]).verdicts
+def test_a_logs_own_label_category_and_incident_are_ordinary_fields(scan, tmp_path):
+    own = {"label": "prod", "category": "AuditLogs", "incident": "7"}
+    rule = {"title": "Audit", "logsource": {"category": "application"}}
+    (tmp_path / "rules").mkdir()
+    (tmp_path / "rules/a.yml").write_text(
+        json.dumps(rule | {"detection": {"it": own, "condition": "it"}})
+    )
 
-    assert verdict["label"] == "benign"
-    assert not {"label", "category", "incident"} & verdict["fields"].keys()
+    assert scan([shipped(request("/"), **own)], "--rules", "rules").names == ["Audit"]
+
+
+@pytest.mark.parametrize("original", ['{"log": "…", "stream": "stdout"}', "<Event>…</Event>"])
+def test_a_message_is_parsed_beside_an_original_that_only_wraps_it(scan, original):
+    result = scan(shipped(line, event={"original": original}) for line in guesses(5))
+
+    assert result.names == ["SSH password guessing"]
+
+
+@pytest.mark.parametrize("depth", [33, 500, 50_000])
+def test_a_deeply_nested_field_does_not_hide_its_event(scan, depth):
+    event = json.dumps(shipped(request(INJECTION), deep="…"))
+
+    result = scan([event.replace('"\\u2026"', '{"a":[' * depth + "1" + "]}" * depth)])
+
+    assert (result.names, result.summary["skipped"]) == (["SQL injection"], 0)
+
+
+@pytest.mark.parametrize("compress", [gzip.compress, bz2.compress, lzma.compress])
+@pytest.mark.parametrize("place", [12, 40, -30, -3])
+def test_a_damaged_archive_is_named_and_the_report_says_so(scan, cli, compress, place):
+    content = bytearray(compress("\n".join(request(f"/{n}") for n in range(300)).encode()))
+    content[place : place + 2] = bytes(byte ^ 0xFF for byte in content[place : place + 2])
+
+    result = scan(bytes(content), status=1)
+
+    assert "input.log" in result.summary["unreadable_files"]
+    for page in (
+        (result.folder / "report.html").read_text(),
+        cli("report", "--scan", result.folder).output,
+    ):
+        assert "incomplete: input.log could not be read" in page
+        assert "Nothing was found" not in page
+
+
+def test_what_comes_before_the_cut_in_an_archive_is_scanned(scan):
+    content = gzip.compress("\n".join([request(INJECTION), *[request("/")] * 9]).encode())
+
+    assert scan(content[:-9], status=1).names == ["SQL injection"]
+
+
+@pytest.mark.parametrize("order", [(0, 1), (1, 0), (1, 0, 1, 0)])
+def test_a_scan_and_an_evaluation_share_a_folder(cli, order):
+    labelled = write("a.ndjson", lines(40))
+    commands = [("scan", labelled), ("evaluate", labelled, "--model", "shipped", "--quick")]
+
+    for position in order:
+        cli(*commands[position], "--out", "results", "--no-llm")
+
+    assert "Security report" in Path("results/report.html").read_text()
+    assert "shipped" in Path("results/evaluation.html").read_text()
+
+
+def test_a_scan_does_not_overwrite_its_input(scan, cli):
+    folder = scan(intrusion()).folder
+
+    assert (
+        "would overwrite" in cli("scan", folder / "alerts.ndjson", "--out", folder, status=2).output
+    )
 
 
 FORMS = {
@@ -110,14 +177,10 @@ def test_standard_input_is_read(cli):
 
 
 def test_broken_lines_are_named_and_counted_and_the_rest_is_read(scan):
-    deep = '{"a":' * 100 + "1" + "}" * 100
-    result = scan(
-        [shipped(request("/")), '{"message": "cut', deep, "{}", shipped(request(INJECTION))]
-    )
+    result = scan([shipped(request("/")), '{"message": "cut', "{}", shipped(request(INJECTION))])
 
-    assert (result.summary["events"], result.summary["skipped"]) == (2, 3)
+    assert (result.summary["events"], result.summary["skipped"]) == (2, 2)
     assert "input.log:2: not a valid JSON object" in result.output
-    assert "input.log:3: nested more than 32 levels" in result.output
     assert result.names == ["SQL injection"]
 
 

@@ -8,6 +8,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 
+from logwarden.cluster.search import vanished
 from logwarden.connection import Connection
 from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import Classifier
@@ -18,7 +19,7 @@ from logwarden.outputs.publish import Output, Write
 from logwarden.pipeline import Pipeline
 from logwarden.settings import Settings
 from logwarden.sources.ahead import read_ahead
-from logwarden.sources.indices import by_event_time, pages_of_range
+from logwarden.sources.indices import by_event_time, pages_of_range, unread_by_time
 from logwarden.state.cursors import Cursor
 from logwarden.state.database import Database
 from logwarden.state.labels import LabelStore
@@ -43,8 +44,11 @@ class Range:
 class Summary:
     events: int
     skipped: int
+    failed: int
     alerts: int
     incidents: int
+    unread: list[str]
+    """What could not be read, and why."""
 
 
 def backfill(
@@ -57,28 +61,33 @@ def backfill(
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Summary:
     connection = Connection(settings)
-    search = by_event_time(connection.cluster, settings)
+    unread = unread_by_time(connection.cluster, settings.index, span.start)
+    search = by_event_time(connection.cluster, settings.index)
     if not search.count(span.start, span.end):
         log.warning("%s has no event with an @timestamp in that range.", settings.index)
     with Database() if dry_run else connection.open_state() as database:
-        cursor = Cursor(database, f"backfill of {settings.index} {span.name}", span.start)
-        start = max(span.start, cursor.position)
-        if start > span.start:
-            log.info("Resuming from %s.", as_iso(start))
-        total = search.count(start, span.end)
+        start, end = span.start, span.end
+        if not dry_run and (wider := connection.widened(start, end, database)) != (start, end):
+            start, end = wider
+            log.info("Reading %s to %s, to keep earlier alerts whole.", *map(as_iso, wider))
+        cursor = Cursor(database, f"backfill of {settings.index} {span.name}", start)
+        if cursor.position > max(start, cursor.since):
+            log.info("Resuming from %s.", as_iso(start := cursor.position))
+        total = search.count(start, end)
         labels = LabelStore(database)
         site_trees = labels.trees(labels.in_force())
         if workers:
-            pages = sifted_pages(Job(settings, site_trees), workers, search, start, span.end)
+            pages = sifted_pages(Job(settings, site_trees), workers, search, start, end)
         else:
-            reading = partial(pages_of_range, start, span.end, settings)
+            reading = partial(pages_of_range, start, end, settings)
             classifier = partial(Classifier, classifier_folder(settings), site_trees)
             pages = read_ahead(reading, classifier, is_worth_it=total > READ_AHEAD_EVENTS)
         pipeline = Pipeline(settings, database)
         output = _Counting(None if dry_run else connection.output)
-        notifier = (
-            Notifier(settings, database, since=span.start) if notify and not dry_run else None
-        )
+        notifier = None
+        if notify and not dry_run:
+            notifier = Notifier(settings, database, pipeline.dead_letters, since=span.start)
+            notifier.recall(connection.incidents_since(span.start))
 
         done, skipped, delivered_at = 0, 0, time.monotonic()
         with closing(pages):  # which stops the other processes
@@ -88,9 +97,10 @@ def backfill(
                         "A worker's rules, exceptions or models differ from this machine's."
                     )
                 with database.transaction():
-                    pipeline.detect(page.events, page.rest, page.assessments)
+                    pipeline.detect_page(page)
                     cursor.advance(page.place)
                 done, skipped = done + page.records, page.tally.skipped
+                unread += page.tally.unread
                 on_progress(done, total)
                 if time.monotonic() - delivered_at > DELIVER_EVERY_SECONDS:
                     pipeline.read_until = cursor.position
@@ -99,9 +109,12 @@ def backfill(
                     pipeline.enforce_limits()
                     delivered_at = time.monotonic()
         cursor.delete()
+        unread += search.gaps or ()
+        if done < total and not unread:
+            unread.append(vanished(settings.index, total - done))
         connection.teach(pipeline.judge)
         connection.learn_closures(database)
-        pipeline.finish(span.end)
+        pipeline.finish(end)
         if rejected := pipeline.deliver(output):
             documents = counted(rejected, "document")
             raise ClusterError(f"The cluster rejected {documents}. The next run sends them again.")
@@ -109,9 +122,10 @@ def backfill(
         pipeline.check_models_fit()
         if notifier:
             notifier.send_all()
-    return Summary(
-        pipeline.events, skipped, len(output.ids["alerts"]), len(output.ids["incidents"])
-    )
+            pipeline.deliver(output)  # which records what was sent
+    found = len(output.ids["alerts"]), len(output.ids["incidents"])
+    failed = pipeline.dead_letters.failed
+    return Summary(pipeline.events, skipped, failed, *found, list(dict.fromkeys(unread)))
 
 
 class _Counting:

@@ -1,21 +1,23 @@
 """A cluster together with the state that belongs to it."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Literal
 
 from logwarden.cluster.client import Cluster
+from logwarden.cluster.search import NoIndexError
 from logwarden.llm.judge import Judge
 from logwarden.llm.knowledge import Knowledge
-from logwarden.normalize.clock import now
+from logwarden.normalize.clock import Clock, now
 from logwarden.outputs.indices import IndexOutput
 from logwarden.records import DAY, Document, stable_id
 from logwarden.settings import Example, Settings
-from logwarden.sources.incidents import MERGED
+from logwarden.sources.incidents import MERGED, Selection
 from logwarden.state.closures import Closure, ClosureStore
 from logwarden.state.database import Database
 from logwarden.state.findings import FindingStore
 from logwarden.state.notices import NoticeStore
+from logwarden.state.outbox import Outbox
 
 MAX_EXAMPLES = 500
 MAX_CLOSURES = 10_000
@@ -73,6 +75,32 @@ class Connection:
         ]
         with database.transaction():
             ClosureStore(database).replace(closures, since)
+
+    def widened(self, start: int, end: int, database: Database) -> tuple[int, int]:
+        """A span that also covers the alerts which another state has written about its days.
+
+        An alert is rebuilt from the events that are read, so all of its events must be.
+        """
+        inside = {"gte": start, "lt": end, "format": "epoch_millis"}
+        days = inside | {"gte": start // DAY * DAY, "lt": (end - 1) // DAY * DAY + DAY}
+        within = {
+            "bool": {"filter": [{"range": {f"event.{it}": inside}} for it in ("start", "end")]}
+        }
+        body = {
+            "size": MAX_CLOSURES,
+            "query": {"bool": {"filter": [{"range": {"event.start": days}}], "must_not": [within]}},
+            "_source": {"includes": ["event.start", "event.end", "logwarden.count"]},
+        }
+        hits, clock, times = self._search("alerts", body), Clock(), [start, end - 1]
+        with database.transaction():
+            for hit in hits:
+                if hit["_source"]["logwarden"]["count"] != Outbox(database).written(hit["_id"]):
+                    times += filter(None, map(clock.read, hit["_source"]["event"].values()))
+        return min(times), max(times) + 1
+
+    def incidents_since(self, start: int) -> Iterator[Document]:
+        with suppress(NoIndexError):
+            yield from Selection(start).read(self._settings)
 
     def _search(self, kind: str, body: Document) -> list[Document]:
         return self.cluster.hits(f"{self._settings.index_prefix}-{kind}", body)

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from logwarden.cluster.client import Cluster, RefusedError
-from logwarden.cluster.dialects import ELASTICSEARCH
-from logwarden.cluster.search import NoIndexError, Search
+from logwarden.cluster.search import NoIndexError
 from logwarden.connection import Connection
 from logwarden.errors import LlmError, LogwardenError
 from logwarden.llm.calibration import ACTIVITIES, calibrate
@@ -16,13 +15,14 @@ from logwarden.normalize.clock import now
 from logwarden.notify.channels import open_channels
 from logwarden.records import DAY, MINUTE
 from logwarden.settings import Settings
-from logwarden.sources.indices import by_arrival, sources_in
+from logwarden.sources.coverage import blind_spots
+from logwarden.sources.indices import by_arrival, by_event_time, sources_in
 from logwarden.text.display import counted
 from logwarden.triage.policy import Policy
 
 MAX_SKEW_SECONDS = 30
 
-OUTPUT_PRIVILEGES = ["read", "write", "create_index", "view_index_metadata", "maintenance"]
+OUTPUT_PRIVILEGES = ["read", "write", "manage"]
 
 _TELLING_FIELDS = "@timestamp,message,event.original,full_log,url.*,process.*,winlog.event_id"
 _ADD_INGEST_TIME = (
@@ -77,16 +77,16 @@ def _cluster(settings: Settings) -> Iterator[Check]:
     sources = [
         check
         for source in sources_in(settings.index)
-        for check in _guarded(source, _source(cluster, settings, source))
+        for check in _guarded(source, _source(cluster, source))
     ]
-    yield from sources or [
-        Check("failed", "sources", f"No index matches {settings.index}. Set `index`.")
-    ]
+    yield from sources
+    if all(check.text.startswith("No index") for check in sources):
+        yield Check("failed", "sources", f"No index matches {settings.index}. Set `index`.")
 
 
 def _version(cluster: Cluster) -> Check:
     version = cluster.info["version"]
-    is_elastic = cluster.dialect is ELASTICSEARCH
+    is_elastic = cluster.is_elasticsearch
     name = f"{'Elasticsearch' if is_elastic else 'OpenSearch'} {version['number']} at {cluster.url}"
     if int(version["number"].split(".")[0]) < (8 if is_elastic else 2):
         return Check("failed", "cluster", f"{name}. Upgrade to Elasticsearch 8 or OpenSearch 2.19.")
@@ -95,16 +95,15 @@ def _version(cluster: Cluster) -> Check:
 
 def _privileges(cluster: Cluster, settings: Settings) -> Iterator[Check]:
     """Reading is proved by the checks of the sources. Only Elasticsearch can be asked the rest."""
-    if cluster.dialect is not ELASTICSEARCH:
+    if not cluster.is_elasticsearch:
         return
     outputs = f"{settings.index_prefix}-*"
-    wanted = {"index": [{"names": [outputs], "privileges": OUTPUT_PRIVILEGES}]}
     try:
-        granted = cluster.request("POST", "/_security/user/_has_privileges", wanted)["index"]
+        missing = cluster.missing_privileges(outputs, OUTPUT_PRIVILEGES)
     except RefusedError:
         yield Check("warning", "privileges", "Cannot be checked. Is the cluster's security off?")
         return
-    if missing := [name for name, is_held in granted[outputs].items() if not is_held]:
+    if missing:
         advice = "See deploy/role.json."
         yield Check("failed", "privileges", f"{outputs} lacks {', '.join(missing)}. {advice}")
 
@@ -116,8 +115,10 @@ def _outputs(connection: Connection, settings: Settings) -> Iterator[Check]:
         yield Check("ok", "state", str(connection.state_path))
 
 
-def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check]:
-    with_ingest_time, without = by_arrival(cluster, settings, source)
+def _source(cluster: Cluster, source: str) -> Iterator[Check]:
+    with_ingest_time, without = by_arrival(search := by_event_time(cluster, source))
+    for spot in blind_spots(without, now() - DAY):
+        yield Check("failed" if spot.is_fault else "warning", source, spot.text)
     far_ahead = now() + 36_500 * DAY  # a date_nanos field ends in 2262
     try:
         stamped, unstamped = (
@@ -125,6 +126,7 @@ def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check
         )
     except NoIndexError:
         return
+    yield from (Check("failed", source, gap) for gap in sorted(search.gaps or ()))
     fields = cluster.request("GET", f"/{source}/_field_caps", fields=_TELLING_FIELDS)["fields"]
     if not {"date", "date_nanos"} & fields.get("@timestamp", {}).keys():
         yield Check("failed", source, "It has no @timestamp of type date. Map the field as one.")
@@ -135,7 +137,7 @@ def _source(cluster: Cluster, settings: Settings, source: str) -> Iterator[Check
         yield Check("warning", source, f"{unstamped:,} have no event.ingested. {_ADD_INGEST_TIME}")
     if not fields.keys() - {"@timestamp"}:
         yield Check("warning", source, "It has no message or known ECS field. Add a field map.")
-    if ahead := Search(cluster, source).count(now() + 10 * MINUTE, far_ahead):
+    if ahead := search.count(now() + 10 * MINUTE, far_ahead):
         advice = "Check the senders' clocks and time zones."
         yield Check("warning", source, f"{counted(ahead, 'event')} dated in the future. {advice}")
     # An empty date range that ends "now" comes back with the cluster's own idea of it.

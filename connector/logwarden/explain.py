@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Assessment
+from logwarden.detect.other_tools import as_reported
 from logwarden.detect.sigma.rules import Rule, RuleSet
 from logwarden.errors import InputError
 from logwarden.normalize.redaction import redacted
@@ -29,6 +30,8 @@ def explain(line: str, settings: Settings) -> Iterator[Row]:
 def _stages(line: str, settings: Settings, database: Database) -> Iterator[Row]:
     pipeline = Pipeline(settings, database)
     batch = pipeline.process([(_REF, record_of(line))])
+    if failures := pipeline.dead_letters.all():
+        raise InputError(f"It failed in {failures[0].stage}: {failures[0].cause}")
     if not batch.events:
         raise InputError("That is not an event.")
     (event,), (template,), (assessment,) = batch
@@ -52,9 +55,10 @@ def _stages(line: str, settings: Settings, database: Database) -> Iterator[Row]:
     yield from _stage("LLM", list(filter(None, said or ["gave no verdict"])))
     yield "Verdict", f"{verdict.label}, by {verdict.by}"
     detectors = pipeline.policy.alerting
-    fired = [f.detector for f in findings if f.fired_at is not None and f.detector in detectors]
+    fired = [f for f in findings if f.fired_at is not None and f.detector in detectors]
     none = "none: no rule fires on this event alone, and it is not judged hostile"
-    yield from _stage("Alerts", sorted({detectors[each].name for each in fired}) or [none])
+    names = {as_reported(detectors[each.detector], each.entity).name for each in fired}
+    yield from _stage("Alerts", sorted(names) or [none])
 
 
 def record_of(line: str) -> str | Document:
@@ -62,7 +66,7 @@ def record_of(line: str) -> str | Document:
         raise InputError("The line is empty.")
     try:
         document = lenient_json.loads(line)
-    except ValueError, RecursionError:
+    except ValueError:
         return line.strip()
     return document if isinstance(document, dict) else line.strip()
 

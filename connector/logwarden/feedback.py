@@ -19,6 +19,7 @@ from logwarden.sources.incidents import Selection
 EXCEPTION_DAYS = 180
 MAX_EXCEPTIONS = 10
 
+_ENTITIES = {"ip": ("source", "ip"), "host": ("host", "name"), "user": ("user", "name")}
 _APPLY = """
 def ours = ctx._source.logwarden;
 if (params.status != null) { ours.status = params.status }
@@ -53,8 +54,6 @@ def record(id: str, decision: Decision, settings: Settings) -> tuple[str, list[D
 def _alerts_with(cluster: Cluster, prefix: str, key: str, value: str) -> list[Document]:
     others = {"bool": {"must_not": {"term": {f"logwarden.{key}": {"value": value}}}}}
     search = Search(cluster, f"{prefix}-alerts", excluding=[others])
-    if not search.count(0, END_OF_TIME):
-        return []
     return [hit["_source"] for page in search.pages(0, END_OF_TIME) for hit in page]
 
 
@@ -84,8 +83,10 @@ def narrowest_exceptions(alerts: list[Document], reason: str | None) -> str:
 
 def _conditions(alert: Document) -> Iterator[tuple[str, str]]:
     yield "rule", alert["rule"]["name"]
-    for name, values in zip(("ip", "host", "user"), ("ip", "hosts", "user"), strict=True):
-        if len(found := alert["related"][values]) == 1:
-            yield name, glob.escape(found[0])
+    if tool := alert["logwarden"].get("tool"):
+        yield "tool", glob.escape(tool)
+    for name, (group, key) in _ENTITIES.items():
+        if isinstance(only := alert.get(group, {}).get(key), str):
+            yield name, glob.escape(only)
     if template := alert["logwarden"].get("template"):
         yield "template", template

@@ -1,5 +1,6 @@
 """What the stages hand to each other. Every time is in milliseconds since the epoch."""
 
+from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from hashlib import blake2b
 from typing import Any, ClassVar, Literal, NamedTuple
@@ -71,6 +72,8 @@ class Detector(Struct, frozen=True):
     author: str = ""
     links: tuple[str, ...] = ()
     """Fields whose value identifies an attacker who moves to a neighbouring address."""
+    tool: str = ""
+    """The dataset of the other tool, if the alert is that tool's."""
 
 
 class Finding(Struct, gc=False, array_like=True):
@@ -110,6 +113,14 @@ class Activity(NamedTuple):
     hashes: list[int]
 
 
+class Failure(NamedTuple):
+    """An event that a stage could not handle."""
+
+    ref: str
+    stage: str
+    cause: str
+
+
 class Rest(Struct, frozen=True):
     """All that a sieve passes on about the events that it holds back."""
 
@@ -118,6 +129,7 @@ class Rest(Struct, frozen=True):
     activity: list[Activity] = []
     policy: str = ""
     """The fingerprint of the rules, exceptions and models that it went by."""
+    failures: list[Failure] = []
 
 
 class Verdict(Struct, frozen=True):
@@ -217,6 +229,8 @@ class Alert(Struct, frozen=True):
     earlier_verdict: Verdict | None = None
     """What stood before the LLM changed it."""
     incident_id: str = ""
+    window: int = 0
+    """How far apart the events of one correlation or session may lie."""
 
     @property
     def risk(self) -> int:
@@ -227,6 +241,10 @@ class Alert(Struct, frozen=True):
         """It came from outside, and was refused or only looked around."""
         only_looks = self.detector.tactics[:1] in (("reconnaissance",), ("discovery",))
         return not self.inside and (self.refused or only_looks)
+
+
+def refs_in(alerts: Iterable[Alert]) -> Iterator[str]:
+    return (each.ref for alert in alerts for each in alert.evidence)
 
 
 class Incident(Struct, frozen=True):
@@ -240,8 +258,11 @@ class Incident(Struct, frozen=True):
     """Ordinary ones, by its addresses and accounts."""
     entry_point: str
     indicators: list[Indicator]
+    victims: list[str]
     actions: list[str]
     summary: str
     """By the LLM, if one has written it."""
     former_ids: list[str]
     """Incidents that were merged into this one."""
+    notified: int
+    """The severity of which every channel has been told, or 0."""

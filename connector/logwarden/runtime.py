@@ -1,8 +1,8 @@
 """How a process that handles events sets up Python."""
 
 import gc
+import logging
 import signal
-import sys
 import threading
 lazy import multiprocessing
 
@@ -10,8 +10,11 @@ lazy import multiprocessing
 def tune_interpreter() -> None:
     # A batch is thousands of short-lived containers, and none of them is in a cycle.
     gc.set_threshold(100_000)
-    # A cluster stores JSON 1,000 levels deep, and its page must still be decoded.
-    sys.setrecursionlimit(3000)
+
+
+def log_to(handler: logging.Handler) -> None:
+    logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True, format="%(message)s")
+    logging.getLogger("logwarden").setLevel(logging.INFO)
 
 
 def prepare_child_process() -> None:

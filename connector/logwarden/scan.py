@@ -5,7 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from logwarden.outputs.folder import FolderOutput
+from msgspec.json import Encoder
+
+from logwarden.outputs.folder import (
+    FolderOutput,
+    not_read_in,
+    refuse_to_overwrite,
+    set_evaluation_aside,
+)
 from logwarden.outputs.reports.overview import Overview
 from logwarden.outputs.reports.pages import page as rendered
 from logwarden.outputs.verdicts import VerdictLog
@@ -21,6 +28,7 @@ from logwarden.text.display import counted
 class Summary:
     events: int
     skipped: int
+    failed: int
     undated: int
     alerts: int
     incidents: int
@@ -41,15 +49,16 @@ def scan(
     on_progress: Callable[[int], None] = lambda events: None,
 ) -> tuple[Summary, Overview]:
     out.mkdir(parents=True, exist_ok=True)
+    refuse_to_overwrite(paths, out)
     pages = pages_of_files(paths, settings)
     with Database() as database:
         pipeline = Pipeline(settings, database)
-        verdicts = VerdictLog(database) if with_verdicts else None
+        verdicts = VerdictLog(database, pipeline.dead_letters) if with_verdicts else None
 
         for page in pages:
-            batch = pipeline.detect(page.events, assessments=page.assessments)
+            batch = pipeline.detect_page(page)
             if verdicts:
-                verdicts.add(page.place, page.events, (each.score for each in batch.assessments))
+                verdicts.add(page.place, batch.events, (each.score for each in batch.assessments))
             on_progress(page.records)
         tally = page.tally
         pipeline.check_models_fit()
@@ -61,9 +70,15 @@ def scan(
             verdicts.write(out / "verdicts.ndjson", pipeline.policy.alerting)
         else:
             (out / "verdicts.ndjson").unlink(missing_ok=True)  # an earlier scan's would mislead
+        letters = [letter._asdict() for letter in pipeline.dead_letters.all()]
+        if letters:
+            (out / "dead_letters.ndjson").write_bytes(Encoder().encode_lines(letters))
+        else:
+            (out / "dead_letters.ndjson").unlink(missing_ok=True)
         summary = Summary(
             events=pipeline.events,
             skipped=tally.skipped,
+            failed=pipeline.dead_letters.failed,
             undated=tally.undated,
             alerts=output.counts["alerts"],
             incidents=output.counts["incidents"],
@@ -73,11 +88,12 @@ def scan(
             excepted=sum(
                 FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions
             ),
-            unreadable_files=list(tally.unreadable_files),
+            unreadable_files=list(tally.unread),
         )
+    set_evaluation_aside(out)
     (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
     note = f"{counted(summary.events, 'event')} read. {note}"
     (out / "report.html").write_text(
-        rendered(output.overview, "html", settings.templates_dir, note), "utf-8"
+        rendered(output.overview, "html", settings.templates_dir, note, not_read_in(out)), "utf-8"
     )
     return summary, output.overview

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zoneinfo import ZoneInfo
@@ -10,11 +11,13 @@ from zoneinfo import ZoneInfo
 import yaml
 from pydantic import (
     BaseModel,
+    BeforeValidator,
     ConfigDict,
     DirectoryPath,
     Field,
     FilePath,
     HttpUrl,
+    IPvAnyNetwork,
     PositiveFloat,
     SecretStr,
     ValidationError,
@@ -30,6 +33,9 @@ from pydantic_settings import (
 from logwarden.errors import UsageError
 
 USUAL_SOURCES = "logs-*,filebeat-*,winlogbeat-*,auditbeat-*,logstash-*,wazuh-alerts-*"
+
+
+Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda it: ip_network(str(it), strict=False))]
 
 
 def _default_state_dir() -> Path:
@@ -138,6 +144,8 @@ class Settings(BaseSettings):
     rules: list[DirectoryPath] = []
     exceptions: FilePath | None = None
     field_maps: list[FieldMap] = []
+    trusted_proxies: list[Network] = []
+    own_networks: list[Network] = []
     learning_hours: PositiveFloat = 24
     templates_dir: DirectoryPath | None = None
     model_dir: DirectoryPath | None = None

@@ -5,9 +5,8 @@ Of the rest it passes on only what the rules found. One pipeline takes both, and
 """
 
 from collections.abc import Hashable, Iterator
+from functools import partial
 from itertools import chain
-
-from msgspec.structs import replace
 
 from logwarden.detect.behaviour import habits_in
 from logwarden.detect.classifier.model import classifier_folder
@@ -17,10 +16,11 @@ from logwarden.detect.firsts import Firsts
 from logwarden.detect.other_tools import is_tool_alert
 from logwarden.detect.rates import activity_of
 from logwarden.detect.surroundings import sightings_in
+from logwarden.failures import failure_of, in_parts
 from logwarden.llm.samples import kind_of
 from logwarden.normalize.redaction import redacted
 from logwarden.normalize.templates import TemplateMiner
-from logwarden.records import MINUTE, Event, Login, Rest, Template
+from logwarden.records import MINUTE, Event, Failure, Login, Rest, Template
 from logwarden.settings import Settings
 from logwarden.triage.decisions import suspicious_findings
 from logwarden.triage.policy import Policy
@@ -37,7 +37,24 @@ class Sieve:
         """For when what it has passed on so far may not arrive, or not before what follows."""
         self._firsts = Firsts[Hashable]()
 
-    def sift(self, events: list[Event]) -> tuple[list[Event], Rest]:
+    def sift(self, events: list[Event], *, redacting: bool = False) -> tuple[list[Event], Rest]:
+        """With `redacting`, for results that are stored, what it passes on holds no secret."""
+        failures = list[Failure]()
+
+        def give_up(event: Event, error: Exception) -> None:
+            failures.append(failure_of(event.ref, "detection", error))
+            self.start_afresh()
+
+        parts = list(in_parts(events, partial(self._sift, redacting), give_up))
+        return [event for passed, _ in parts for event in passed], Rest(
+            events=sum(rest.events for _, rest in parts),
+            findings=[finding for _, rest in parts for finding in rest.findings],
+            activity=[activity for _, rest in parts for activity in rest.activity],
+            policy=self.policy.fingerprint,
+            failures=failures,
+        )
+
+    def _sift(self, redacting: bool, events: list[Event]) -> tuple[list[Event], Rest]:
         templates, assessments = self._miner.mine(events), self._classifier.assess_all(events)
         kinds = chain(
             habits_in(events, templates),
@@ -51,15 +68,13 @@ class Sieve:
             (passed if matters else others).append(event)
         activity = [period for period, _ in activity_of(others)]
         findings = self.policy.findings(others, scored=())
-        return passed, Rest(len(others), findings, activity, self.policy.fingerprint)
-
-    def sift_redacted(self, events: list[Event]) -> tuple[list[Event], Rest]:
-        """For results that are stored. An attack inside a secret is reported before that goes."""
-        passed, rest = self.sift(events)
-        shown = list(map(redacted, passed))
-        changed = [event for event, other in zip(passed, shown, strict=True) if other is not event]
-        scored = suspicious_findings(changed, self._classifier.assess_all(changed))
-        return shown, replace(rest, findings=rest.findings + self.policy.findings(changed, scored))
+        if redacting:
+            whole, passed = passed, list(map(redacted, passed))
+            # An attack may lie inside a secret, where only this process can still see it.
+            cut = [event for event, shown in zip(whole, passed, strict=True) if shown is not event]
+            scored = suspicious_findings(cut, self._classifier.assess_all(cut))
+            findings += self.policy.findings(cut, scored)
+        return passed, Rest(len(others), findings, activity)
 
 
 def _kinds(

@@ -1,5 +1,6 @@
 """Trying rules or exceptions on past events. Nothing is written or remembered."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -13,21 +14,26 @@ from logwarden.records import Alert
 from logwarden.settings import Settings
 from logwarden.sources.ahead import Page
 from logwarden.sources.file_set import pages_of_files
-from logwarden.sources.indices import by_event_time, pages_of_range
+from logwarden.sources.indices import pages_of_range, unread_by_time
 from logwarden.state.alerts import AlertStore
 from logwarden.state.database import Database
 
 
 def from_files(paths: Sequence[Path], settings: Settings) -> Iterator[Page]:
-    for page in pages_of_files(paths, settings):
-        if page.tally.unreadable_files:
-            raise InputError("Not every file could be read.")
-        yield page
+    return _whole(pages_of_files(paths, settings))
 
 
 def from_cluster(start: int, end: int, settings: Settings) -> Iterator[Page]:
-    if by_event_time(Cluster(settings.elasticsearch), settings).count(start, end):
-        yield from pages_of_range(start, end, settings)
+    for text in unread_by_time(Cluster(settings.elasticsearch), settings.index, start):
+        logging.getLogger(__name__).warning("%s", text)
+    return _whole(pages_of_range(start, end, settings))
+
+
+def _whole(pages: Iterator[Page]) -> Iterator[Page]:
+    for page in pages:
+        if page.tally.unread:
+            raise InputError(f"Not everything could be read: {' '.join(page.tally.unread)}")
+        yield page
 
 
 def alerts_under(variants: Sequence[Settings], pages: Iterator[Page]) -> list[list[Alert]]:
@@ -39,7 +45,8 @@ def alerts_under(variants: Sequence[Settings], pages: Iterator[Page]) -> list[li
         for page in pages:
             for pipeline in pipelines:
                 # Each gets its own fields, because detectors write their notes there.
-                pipeline.detect([replace(event, fields={**event.fields}) for event in page.events])
+                own = [replace(event, fields={**event.fields}) for event in page.events]
+                pipeline.detect_page(page._replace(events=own, assessments=None))
         for pipeline in pipelines:
             pipeline.finish()
             pipeline.settle()

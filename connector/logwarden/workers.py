@@ -12,7 +12,6 @@ from uuid import uuid4
 
 from logwarden.cluster.search import Search
 from logwarden.errors import LogwardenError, needing_extra
-from logwarden.normalize.events import Tally
 from logwarden.runtime import prepare_child_process
 from logwarden.settings import Settings
 from logwarden.sieve import Sieve
@@ -21,7 +20,6 @@ from logwarden.sources.indices import pages_of_range
 
 SLICE_EVENTS = 50_000
 """At most, unless one millisecond holds more. A slice's results are held in memory."""
-_BARS = 100
 
 _own = threading.local()  # a Dask worker runs several tasks at once, in threads
 
@@ -56,16 +54,19 @@ def sifted_pages(job: Job, workers: Workers, search: Search, start: int, end: in
     with _executor(workers) as (executor, count):
         job = replace(job, settings=_sharing_the_rate(job.settings, count))
         size = min(SLICE_EVENTS, search.count(start, end) // (4 * count) + 1)
-        waiting, skipped = slices(search, start, end, size), 0
+        waiting, skipped = search.slices(start, end, size), 0
         under_way: deque[Future[list[Page]]] = deque()
         while True:
             while len(under_way) <= count and (span := next(waiting, None)):
-                under_way.append(executor.submit(job, *span))
+                under_way.append(executor.submit(job, span.start, span.end))
             if not under_way:
                 return
             pages = under_way.popleft().result()
-            yield from (it._replace(tally=Tally(skipped + it.tally.skipped)) for it in pages)
-            skipped += pages[-1].tally.skipped if pages else 0
+            yield from (
+                it._replace(tally=it.tally._replace(skipped=skipped + it.tally.skipped))
+                for it in pages
+            )
+            skipped += pages[-1].tally.skipped
 
 
 def _sharing_the_rate(settings: Settings, workers: int) -> Settings:
@@ -73,25 +74,6 @@ def _sharing_the_rate(settings: Settings, workers: int) -> Settings:
     if rate := access.max_events_per_second:
         access = access.model_copy(update={"max_events_per_second": rate / workers})
     return settings.model_copy(update={"elasticsearch": access})
-
-
-def slices(search: Search, start: int, end: int, size: int) -> Iterator[tuple[int, int]]:
-    """Half-open spans without a gap, of up to `size` events each however unevenly those lie."""
-    width, events = (end - start) // _BARS + 1, 0
-    for bar, count in search.histogram(start, end, width).items():
-        if events and events + count > size:
-            yield start, bar
-            start, events = bar, 0
-        if count > size and width > 1:
-            first, last = max(start, bar), min(end, bar + width)
-            if start < first:
-                yield start, first
-            yield from slices(search, first, last, size)
-            start = last
-        else:
-            events += count
-    if start < end:
-        yield start, end
 
 
 @contextmanager

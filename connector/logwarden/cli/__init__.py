@@ -23,6 +23,7 @@ for command in (
     cluster.run,
     operate.doctor,
     operate.status,
+    operate.dead_letters,
     operate.qualify,
     explain.explain,
     triage.incidents,

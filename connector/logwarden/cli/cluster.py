@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import click
 
 from logwarden.cli.options import DETECTION, read_range, read_time, with_settings
+from logwarden.errors import ClusterError
 lazy from logwarden import backfill as job
 lazy from logwarden.cli.console import progress_bar, start_daemon_logging, totals
 lazy from logwarden.cluster.client import Cluster
@@ -74,9 +75,15 @@ def backfill(
     finally:
         if bar.live.is_started:
             bar.stop()
-    click.echo(totals(summary.events, summary.skipped, summary.alerts, summary.incidents))
+    click.echo(
+        totals(summary.events, summary.skipped, summary.failed, summary.alerts, summary.incidents)
+    )
     if dry_run:
         click.echo("Nothing was written.")
+    if summary.failed and not dry_run:
+        click.echo("`logwarden dead-letters` lists the events that failed, and replays them.")
+    if summary.unread:
+        raise ClusterError("\n  ".join(["Not everything could be read:", *summary.unread]))
 
 
 @click.command()

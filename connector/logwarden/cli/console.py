@@ -20,6 +20,7 @@ from rich.text import Text
 from logwarden.normalize.clock import as_iso
 from logwarden.outputs.reports.overview import Overview
 from logwarden.records import Document
+from logwarden.runtime import log_to
 from logwarden.text.display import counted, listed, printable
 
 _COLOURS = {"low": "dim", "medium": "yellow", "high": "red", "critical": "bold red"}
@@ -52,8 +53,7 @@ class _Json(logging.Formatter):
 def start_logging(formatter: logging.Formatter | None = None) -> None:
     handler = _ToStderr()
     handler.setFormatter(formatter or _Printable())
-    logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
-    logging.getLogger("logwarden").setLevel(logging.INFO)
+    log_to(handler)
 
 
 def start_daemon_logging() -> None:
@@ -125,6 +125,7 @@ def print_incident(incident: Document) -> None:
         "Addresses": [listed(related["ip"], 12)],
         "Hosts": [listed(related["hosts"], 12)],
         "Accounts": [listed(related["user"], 12)],
+        "Victims": [listed(ours.get("victims", []), 12)],
         "Indicators": [each["value"] for each in ours["indicators"]],
         "What to do": ours["actions"],
     }
@@ -141,6 +142,7 @@ def print_incident(incident: Document) -> None:
             print(f"    {printable(line)}")
 
 
-def totals(events: int, skipped: int, alerts: int, incidents: int) -> str:
+def totals(events: int, skipped: int, failed: int, alerts: int, incidents: int) -> str:
+    lost = f", {failed:,} failed" if failed else ""
     found = f"{counted(alerts, 'alert')} in {counted(incidents, 'incident')}"
-    return f"{counted(events, 'event')} read, {skipped:,} skipped: {found}."
+    return f"{counted(events, 'event')} read, {skipped:,} skipped{lost}: {found}."

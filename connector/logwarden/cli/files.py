@@ -48,12 +48,16 @@ def _scan(
             on_progress=lambda events: bar.advance(task, events),
         )
     print_incidents(overview)
-    click.echo(totals(summary.events, summary.skipped, summary.alerts, summary.incidents))
+    click.echo(
+        totals(summary.events, summary.skipped, summary.failed, summary.alerts, summary.incidents)
+    )
     if summary.undated:
         undated = counted(summary.undated, "event")
         click.echo(
             f"{undated} had no readable time, and took the previous event's or today's date."
         )
+    if summary.failed:
+        click.echo(f"The events that failed are listed in {out / 'dead_letters.ndjson'}.")
     if summary.excepted:
         click.echo(f"Exceptions applied to {counted(summary.excepted, 'event')}.")
     click.echo(f"Report: {out / 'report.html'}")

@@ -16,6 +16,7 @@ lazy from logwarden.learn.evaluation.contenders import Fitting
 lazy from logwarden.learn.evaluation.metrics import Costs
 lazy from logwarden.learn.evaluation.splits import Split
 lazy from logwarden.learn.material import Material
+lazy from logwarden.outputs.folder import evaluation_page
 lazy from logwarden.settings import Settings
 
 _MONEY = click.FloatRange(0, 1e15)
@@ -141,4 +142,4 @@ def evaluate(
     with running_metrics() as progress:
         results = job.evaluate(entries, material, plan, out, settings, progress)
     print_results(results)
-    click.echo(f"Report: {out / 'report.html'}")
+    click.echo(f"Report: {evaluation_page(out)}")

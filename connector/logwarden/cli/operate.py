@@ -6,8 +6,9 @@ lazy from statistics import median
 
 import click
 
-from logwarden.cli.options import with_settings
+from logwarden.cli.options import DETECTION, with_settings
 from logwarden.errors import LlmError, LogwardenError
+lazy from logwarden import replay
 lazy from logwarden.cli.console import print_table, progress_bar
 lazy from logwarden.cluster.client import Cluster
 lazy from logwarden.daemon.heartbeat import current_status
@@ -48,6 +49,27 @@ def status(settings: Settings, as_json: bool) -> None:
         )
     else:
         click.echo("No daemon has written a heartbeat yet. Start one with `logwarden run`.")
+
+
+@click.command("dead-letters")
+@click.option("--replay", "replays", is_flag=True, help="Read them again, as after an upgrade.")
+@click.option("--json", "as_json", is_flag=True, help="For scripts.")
+@with_settings(*DETECTION)
+def dead_letters(settings: Settings, replays: bool, as_json: bool) -> None:
+    """List the events that failed in some stage, and why."""
+    if replays:
+        done, failed, gone = replay.replay(settings)
+        outcome = f"{failed:,} failed again, and {gone:,} are no longer in the cluster"
+        click.echo(f"{counted(done, 'event')} went through, {outcome}.", err=True)
+    letters = replay.dead_letters(settings)
+    if as_json:
+        click.echo(json.dumps([letter._asdict() for letter in letters], indent=2))
+    elif letters:
+        print_table(letters, ("Event", "Stage", "Cause"))
+    else:
+        click.echo("No event is in dead letters.")
+    if replays and letters:
+        raise LogwardenError(f"{counted(len(letters), 'event')} still failed.")
 
 
 @click.command()

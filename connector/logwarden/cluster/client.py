@@ -14,15 +14,17 @@ from urllib.parse import quote, urlencode
 
 import msgspec
 import stamina
-from elastic_transport import Serializer, TransportError
+from elastic_transport import SerializationError, Serializer, TransportError
 from elasticsearch import Elasticsearch
 from pydantic import SecretStr
 
-from logwarden.cluster.dialects import Dialect, dialect_of
 from logwarden.errors import ClusterError, UsageError
 from logwarden.records import Document
 from logwarden.settings import ClusterSettings
 from logwarden.text import lenient_json
+
+type Body = Document | list[Document] | None
+"""A list is sent as NDJSON."""
 
 TRANSIENT = (429, 502, 503, 504)
 _ADVICE = {
@@ -50,7 +52,10 @@ class _Json(Serializer):
     mimetype = "application/json"
 
     def loads(self, data: bytes) -> Any:
-        return lenient_json.loads(data)
+        try:
+            return lenient_json.loads(data)
+        except ValueError as error:
+            raise SerializationError(f"its answer is not JSON ({error})") from None
 
     def dumps(self, data: Any) -> bytes:
         return msgspec.json.encode(data)
@@ -77,15 +82,23 @@ class Cluster:
             raise ClusterError(f"{self.url} is not Elasticsearch or OpenSearch.")
         return info
 
-    @cached_property
-    def dialect(self) -> Dialect:
-        return dialect_of(self.info["version"])
+    @property
+    def is_elasticsearch(self) -> bool:
+        """Wazuh's indexer is OpenSearch 2 that calls itself Elasticsearch 7.10.2."""
+        version = self.info["version"]
+        return bool(version.get("distribution") != "opensearch" and version["number"] != "7.10.2")
+
+    def missing_privileges(self, pattern: str, privileges: list[str]) -> list[str]:
+        """Only Elasticsearch can be asked this."""
+        wanted = {"index": [{"names": [pattern], "privileges": privileges}]}
+        granted = self.request("POST", "/_security/user/_has_privileges", wanted)["index"]
+        return [name for name, is_held in granted[pattern].items() if not is_held]
 
     @backing_off(on=TransientError)
-    def request(
-        self, method: str, path: str, body: Document | list[Document] | None = None, **query: str
-    ) -> Any:
-        """A list as the body is sent as NDJSON."""
+    def request(self, method: str, path: str, body: Body = None, **query: str) -> Any:
+        return self.request_once(method, path, body, **query)
+
+    def request_once(self, method: str, path: str, body: Body = None, **query: str) -> Any:
         content_type = "application/x-ndjson" if isinstance(body, list) else "application/json"
         headers = {"accept": "application/json", **self._authorization}
         try:

@@ -2,7 +2,7 @@
 
 from logwarden.records import Document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _KEYWORD = {"type": "keyword", "ignore_above": 1024}
 _TEXT = {"type": "match_only_text"}
@@ -25,6 +25,7 @@ _FINDING: dict[str, Document] = {
     "event.risk_score": _FLOAT,
     "event.start": _DATE,
     "event.end": _DATE,
+    "event.ingested": _DATE,
     "threat.framework": _KEYWORD,
     "threat.tactic.id": _KEYWORD,
     "threat.tactic.name": _KEYWORD,
@@ -45,13 +46,14 @@ _FINDING: dict[str, Document] = {
 FIELDS: dict[str, dict[str, Document]] = {
     "alerts": {
         **_FINDING,
-        "event.ingested": _DATE,
         "rule.id": _KEYWORD,
         "rule.name": _KEYWORD,
         "rule.author": _KEYWORD,
         "source.ip": _IP,
+        "destination.ip": _IP,
         "host.name": _KEYWORD,
         "user.name": _KEYWORD,
+        "logwarden.tool": _KEYWORD,
         "logwarden.verdict.label": _KEYWORD,
         "logwarden.verdict.score": _FLOAT,
         "logwarden.verdict.by": _KEYWORD,
@@ -69,6 +71,7 @@ FIELDS: dict[str, dict[str, Document]] = {
     },
     "incidents": {
         **_FINDING,
+        "event.created": _DATE,
         "logwarden.alert_count": _LONG,
         "logwarden.alert_ids": _KEYWORD,
         "logwarden.former_ids": _KEYWORD,
@@ -77,6 +80,8 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.entry_point": _KEYWORD,
         "logwarden.indicators.type": _KEYWORD,
         "logwarden.indicators.value": _KEYWORD,
+        "logwarden.victims": _KEYWORD,
+        "logwarden.notified": _LONG,
         "logwarden.actions": _TEXT,
         "logwarden.timeline": _STORED_ONLY,
         "logwarden.summary": _TEXT,
@@ -102,6 +107,7 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.events": _LONG,
         "logwarden.events_per_second": _FLOAT,
         "logwarden.skipped": _LONG,
+        "logwarden.failed": _LONG,
         "logwarden.oversized": _LONG,
         "logwarden.unsent": _LONG,
         "logwarden.llm_queue": _LONG,

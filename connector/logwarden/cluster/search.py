@@ -1,21 +1,40 @@
-"""Reading a span of time from an index pattern, completely or not at all."""
+"""Reading a span of time from an index pattern: in order, gently, and never silently in part."""
 
 import time
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from logwarden.cluster.client import Cluster, RefusedError
+from msgspec import json
+
+from logwarden.cluster.client import Cluster, RefusedError, backing_off
+from logwarden.cluster.index_dates import may_reach
 from logwarden.errors import ClusterError
-from logwarden.records import Document
+from logwarden.records import DAY, Document
+from logwarden.text.display import counted
 
 PAGE_SIZE = 5000
+PAGE_BYTES = 16_000_000
+SLICE_EVENTS = 20_000
+"""Few enough that a sample shows a run of large documents among them."""
+LONGEST_SLICE = 14 * DAY
+"""A scroll holds a context on each shard that has events in its slice, and a node allows 500."""
 
+WHAT_CAN_BE_READ = {"allow_partial_search_results": "true", "pre_filter_shard_size": "1000000"}
+"""OpenSearch fails a search whose only shard to pass the pre-filter is one that it cannot read."""
+
+_BARS = 100
+_SAMPLES = (4, 64)
 _KEEP_ALIVE = "5m"
-_REOPENINGS = 3
-_WHOLE = {"allow_partial_search_results": "false"}
+_RESTARTS = 4
+_IN_PART = "The cluster answered a search only in part. Check its shards."
+# Asking again does not mend these.
+_LASTING = ("no_shard_available", "illegal_argument", "query_shard", "class_cast")
+
+type Hits = list[Document]
 
 
 class NoIndexError(ClusterError):
@@ -26,6 +45,16 @@ class PartialError(ClusterError):
     pass
 
 
+class _LostScrollError(ClusterError):
+    pass
+
+
+class Slice(NamedTuple):
+    start: int
+    end: int
+    events: int
+
+
 @dataclass(frozen=True)
 class Search:
     """Spans are half-open, so that neighbouring ones share no event."""
@@ -34,33 +63,68 @@ class Search:
     pattern: str
     time_field: str = "@timestamp"
     excluding: Sequence[Document] = ()
-    page_size: int | None = None
+    gaps: set[str] | None = None
+    """If given, what cannot be read is described here, and the rest is read. If not, it raises."""
 
     def count(self, start: int, end: int) -> int:
-        answer = self._ask({"query": self._query(start, end), "track_total_hits": True})
+        answer = self._ask(start, {"query": self._query(start, end), "track_total_hits": True})
         return int(answer["hits"]["total"]["value"])
 
     def histogram(self, start: int, end: int, width: int) -> dict[int, int]:
-        """How many events each slice of the span holds, without the empty slices."""
-        slices = {"field": self.time_field, "fixed_interval": f"{width}ms", "min_doc_count": 1}
-        body: Document = {
+        """How many events each stretch of the span holds, without the empty ones."""
+        bars = {"field": self.time_field, "fixed_interval": f"{width}ms", "min_doc_count": 1}
+        body = {
             "query": self._query(start, end),
-            "aggregations": {"slices": {"date_histogram": slices}},
+            "aggregations": {"bars": {"date_histogram": bars}},
         }
-        buckets = self._ask(body | {"track_total_hits": False})["aggregations"]["slices"]["buckets"]
-        return {bucket["key"]: bucket["doc_count"] for bucket in buckets}
+        found = self._ask(start, body).get("aggregations", {"bars": {"buckets": []}})
+        return {bucket["key"]: bucket["doc_count"] for bucket in found["bars"]["buckets"]}
 
-    def pages(self, start: int, end: int) -> Iterator[list[Document]]:
-        """Hits in time order; `hit["sort"][0]` is the time.
+    def slices(self, start: int, end: int, size: int) -> Iterator[Slice]:
+        """Of up to `size` events each, unless one millisecond has more."""
+        width, run = (end - start) // _BARS + 1, None
+        for bar, count in self.histogram(start, end, width).items():
+            first, last = max(start, bar), min(end, bar + width)
+            if run and (run.events + count > size or last - run.start > LONGEST_SLICE):
+                yield run
+                run = None
+            if width > 1 and (count > size or width > LONGEST_SLICE):
+                yield from self.slices(first, last, size)
+            else:
+                run = (
+                    Slice(run.start, last, run.events + count) if run else Slice(first, last, count)
+                )
+        if run:
+            yield run
 
-        If the point in time is lost, as when it expires, a node restarts or an index is deleted,
-        a new one takes up at the last millisecond read.
-        """
+    def pages(self, start: int, end: int) -> Iterator[Hits]:
+        """Hits in time order; `hit["sort"][0]` is the time. The next page is fetched meanwhile."""
+        rate = self.cluster.settings.max_events_per_second
+        with closing(self._pages(start, end)) as pages, ThreadPoolExecutor(1) as background:
+            asked_at, page = time.monotonic(), next(pages, None)
+            while page:
+                if rate:
+                    time.sleep(max(0, asked_at + len(page) / rate - time.monotonic()))
+                asked_at, following = time.monotonic(), background.submit(next, pages, None)
+                yield page
+                page = following.result()
+
+    def _pages(self, start: int, end: int) -> Generator[Hits]:
+        missing = self.count(start, end)
+        for each in self.slices(start, end, SLICE_EVENTS):
+            for page in self._pages_of_slice(each):
+                missing -= len(page)
+                yield page
+        if missing > 0 and self.gaps is not None:
+            self.gaps.add(vanished(self.pattern, missing))
+
+    def _pages_of_slice(self, span: Slice) -> Iterator[Hits]:
+        """If a scroll is lost, as when a node restarts, another takes up where it was."""
+        start, size, failures = span.start, self._page_size(span), 0
         read_at_start: set[tuple[str, str]] = set()
-        failures = 0
         while True:
             try:
-                for page in self._pages_of_one_view(start, end):
+                for page in self._scroll(start, span.end, size):
                     if read_at_start and page[0]["sort"][0] == start:
                         page = [hit for hit in page if _identity(hit) not in read_at_start]
                     if not page:
@@ -72,78 +136,115 @@ class Search:
                     first_tied = bisect_left(page, start, key=lambda hit: hit["sort"][0])
                     read_at_start.update(map(_identity, page[first_tied:]))
                 return
-            except RefusedError, PartialError:
-                if (failures := failures + 1) > _REOPENINGS:
+            except _LostScrollError:
+                if (failures := failures + 1) > _RESTARTS:
                     raise
+                size = size // 2 + 1  # in case it was too much for the cluster
 
-    def _pages_of_one_view(self, start: int, end: int) -> Iterator[list[Document]]:
-        """The next page is fetched while the caller works on this one."""
-        rate = self.cluster.settings.max_events_per_second
-        with self._point_in_time() as pit, ThreadPoolExecutor(1) as background:
-            asked_at, page = time.monotonic(), self._page(pit, start, end, None)
-            while page:
-                if rate:
-                    time.sleep(max(0, asked_at + len(page) / rate - time.monotonic()))
-                if len(page) < (self.page_size or PAGE_SIZE):
-                    yield page
-                    return
-                asked_at, last = time.monotonic(), page[-1]["sort"]
-                following = background.submit(self._page, pit, last[0], end, last)
-                yield page
-                page = following.result()
+    def _page_size(self, span: Slice) -> int:
+        """No search can ask for so many bytes, so the largest of a random sample decides."""
+        at_random = {"random_score": {}, "boost_mode": "replace"}
+        query = {"function_score": {"query": self._query(span.start, span.end), **at_random}}
+        size = PAGE_SIZE
+        for sample in _SAMPLES:
+            if span.events > sample:
+                hits = self._ask(span.start, {"size": min(sample, size), "query": query})["hits"][
+                    "hits"
+                ]
+                size = min([size, *(PAGE_BYTES // len(json.encode(hit)) + 1 for hit in hits)])
+        return size
 
-    def _page(self, pit: Document, start: int, end: int, after: list[int] | None) -> list[Document]:
-        by_time = {
-            self.time_field: {"order": "asc", "unmapped_type": "date", "numeric_type": "date"}
-        }
+    def _scroll(self, start: int, end: int, size: int) -> Iterator[Hits]:
+        """A point in time would open every shard, and on OpenSearch 2 need `_id` to sort."""
+        order = {"order": "asc", "unmapped_type": "date", "numeric_type": "date"}
         body = {
-            "pit": pit,
-            "size": self.page_size or PAGE_SIZE,
+            "size": size,
             "query": self._query(start, end),
-            "sort": [by_time, *self.cluster.dialect.tiebreakers],
-            "track_total_hits": False,
-            **({"search_after": after} if after else {}),
+            "sort": [{self.time_field: order}],
+            "track_total_hits": True,
         }
-        answer = _complete(self.cluster.request("POST", "/_search", body, **_WHOLE))
-        pit["id"] = answer.get("pit_id", pit["id"])
-        hits: list[Document] = answer["hits"]["hits"]
-        return hits
-
-    @contextmanager
-    def _point_in_time(self) -> Iterator[Document]:
-        dialect = self.cluster.dialect
-        path = f"/{self.pattern}/{dialect.pit_path}"
-        opened = self.cluster.request("POST", path, keep_alive=_KEEP_ALIVE)
-        pit = {"id": opened[dialect.pit_key], "keep_alive": _KEEP_ALIVE}
+        answer = self._ask(start, body, scroll=_KEEP_ALIVE, pre_filter_shard_size="1")
+        left, scroll_id = answer["hits"]["total"]["value"], answer.get("_scroll_id")
         try:
-            _complete(opened)
-            yield pit
+            while (left := left - len(hits := answer["hits"]["hits"])) > 0:
+                if not hits:
+                    raise _LostScrollError(_IN_PART)
+                yield hits
+                answer = self._following(scroll_id)
+                scroll_id = answer.get("_scroll_id", scroll_id)
+            if hits:
+                yield hits
         finally:
             with suppress(ClusterError):  # it expires by itself
-                self.cluster.request("DELETE", f"/{dialect.pit_path}", dialect.closing(pit["id"]))
+                self.cluster.request_once("DELETE", "/_search/scroll", {"scroll_id": [scroll_id]})
 
-    def _ask(self, body: Document) -> Document:
+    def _following(self, scroll_id: str | None) -> Document:
+        """Never asked twice, because the cluster would then skip the page that was lost."""
+        body = {"scroll": _KEEP_ALIVE, "scroll_id": scroll_id}
         try:
-            path = f"/{self.pattern}/_search"
-            answer = self.cluster.request("POST", path, {"size": 0, **body}, **_WHOLE)
+            answer: Document = self.cluster.request_once("POST", "/_search/scroll", body)
+        except ClusterError as error:
+            raise _LostScrollError(str(error)) from error
+        if answer.get("timed_out") or answer["_shards"]["failed"]:
+            raise _LostScrollError(_IN_PART)
+        return answer
+
+    @backing_off(on=PartialError)
+    def _ask(self, start: int, body: Document, **options: str) -> Document:
+        options = WHAT_CAN_BE_READ | options
+        try:
+            body = {"size": 0, "track_total_hits": False, **body}
+            answer: Document = self.cluster.request(
+                "POST", f"/{self.pattern}/_search", body, **options
+            )
         except RefusedError as error:
             if error.kind == "index_not_found_exception":
                 raise NoIndexError(f"No index matches {self.pattern}. {error}") from error
             raise
-        if not answer["_shards"]["total"]:
+        faults = list(self._faults(answer, start))
+        if self.gaps is not None:
+            self.gaps.update(faults)
+        elif faults:
+            raise ClusterError(" ".join(faults))
+        if not (answer["_shards"]["total"] or faults):
             raise NoIndexError(f"No index matches {self.pattern} at {self.cluster.url}.")
-        return _complete(answer)
+        return answer
+
+    def _faults(self, answer: Document, start: int) -> Iterator[str]:
+        """Raises PartialError for what may pass if it is asked again."""
+        shards, remotes = answer["_shards"], answer.get("_clusters", {})
+        failures = [(it.get("index"), it["reason"]) for it in shards.get("failures", ())]
+        if answer.get("timed_out") or not all(
+            it["type"].startswith(_LASTING) for _, it in failures
+        ):
+            raise PartialError(_IN_PART)
+        if absent := remotes.get("total", 0) - remotes.get("successful", 0):
+            yield f"{self.pattern}: {counted(absent, 'remote cluster')} did not answer in full."
+        broken = {
+            index: it["reason"] for index, it in failures if not it["type"].startswith("no_shard")
+        }
+        yield from (f"{index} cannot be searched: {reason}." for index, reason in broken.items())
+        if shards["successful"] < shards["total"] and not broken:
+            indices = self.cluster.request(
+                "GET", f"/_cluster/health/{self.pattern}", level="indices"
+            )["indices"]
+            if not (red := [name for name, it in indices.items() if it["status"] == "red"]):
+                raise PartialError(_IN_PART)
+            yield from (
+                f"{it} has a shard that is unavailable."
+                for it in red
+                if may_reach(it, start, indices)
+            )
 
     def _query(self, start: int, end: int) -> Document:
         span = {self.time_field: {"gte": start, "lt": end, "format": "epoch_millis"}}
         return {"bool": {"filter": [{"range": span}], "must_not": list(self.excluding)}}
 
 
+def vanished(pattern: str, events: int) -> str:
+    lost = counted(events, "event")
+    return f"{pattern}: {lost} went missing during the read. An index was closed or deleted."
+
+
 def _identity(hit: Document) -> tuple[str, str]:
     return hit["_index"], hit["_id"]
-
-
-def _complete(answer: Document) -> Document:
-    if answer.get("timed_out") or answer.get("_shards", {}).get("failed"):
-        raise PartialError("The cluster answered a search only in part. Check its shards.")
-    return answer

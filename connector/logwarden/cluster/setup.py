@@ -1,11 +1,15 @@
 """Creating logwarden's indices."""
 
+import logging
 from collections.abc import Mapping
+from http import HTTPStatus
 
 from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.mappings import FIELDS, FORMAT_VERSION, nested
 from logwarden.errors import ClusterError
 from logwarden.records import Document
+
+log = logging.getLogger(__name__)
 
 
 def install(cluster: Cluster, prefix: str, indices: Mapping[str, Document] = FIELDS) -> None:
@@ -23,7 +27,17 @@ def install(cluster: Cluster, prefix: str, indices: Mapping[str, Document] = FIE
             if error.kind != "resource_already_exists_exception":
                 raise
             if _stored_format(cluster, index) < FORMAT_VERSION:
-                cluster.request("PUT", f"/{index}/_mapping", mappings)
+                _upgrade(cluster, index, mappings)
+
+
+def _upgrade(cluster: Cluster, index: str, mappings: Document) -> None:
+    """Each format so far only adds fields, so earlier documents stay as they are."""
+    try:
+        cluster.request("PUT", f"/{index}/_mapping", mappings)
+    except RefusedError as error:
+        if error.status != HTTPStatus.FORBIDDEN:
+            raise
+        log.warning("The new fields of %s are stored, but cannot yet be searched. %s", index, error)
 
 
 def _stored_format(cluster: Cluster, index: str) -> int:

@@ -24,6 +24,7 @@ _METRICS = {
     "oversized": (CounterMetricFamily, "Events flagged for their length."),
     "llm_calls": (CounterMetricFamily, "Questions put to the LLM."),
     "events_per_second": (GaugeMetricFamily, "The rate since the previous heartbeat."),
+    "failed": (GaugeMetricFamily, "Events that wait in dead letters."),
     "unsent": (GaugeMetricFamily, "Documents that the cluster has yet to accept."),
     "unsent_notifications": (GaugeMetricFamily, "Notifications that wait for their channel."),
     "llm_queue": (GaugeMetricFamily, "Kinds of event that wait for the LLM."),

@@ -54,6 +54,7 @@ class Daemon:
             raise StateError(f"Another daemon is using {connection.state_path}.") from None
         cluster = connection.cluster
         starts = rebuild_points(cluster, settings.index_prefix)
+        since = self._first_needed(since)
         self.sources = [
             Source(
                 pattern, min(since, starts.get(pattern, since)), cluster, database, self, settings
@@ -63,6 +64,10 @@ class Daemon:
         self.figures: dict[str, float] = {}
         self._stopping = Event()
         self._delivered_at = self._reported_at = self._progressed_at = time.monotonic()
+
+    def _first_needed(self, since: int) -> int:
+        """Where a new cursor starts."""
+        return since
 
     @abstractmethod
     def process(self, records: list[Raw]) -> None: ...
@@ -91,7 +96,7 @@ class Daemon:
         self._poll()
         self._finish()
         if failed := [each.pattern for each in self.sources if each.error and not each.is_absent]:
-            raise ClusterError(f"Could not read {', '.join(failed)}.")
+            raise ClusterError(f"Could not read all of {', '.join(failed)}.")
 
     def run_forever(self) -> None:
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
@@ -115,7 +120,7 @@ class Daemon:
         return [
             f"{source.pattern}: {source.error}"
             for source in self.sources
-            if source.error and not source.is_absent and now() - source.position > patience * 1000
+            if source.error and not source.is_absent and now() - source.whole_at > patience * 1000
         ]
 
     def between_pages(self) -> None:

@@ -6,6 +6,7 @@ from logwarden.cluster.parcels import Parcels
 from logwarden.connection import Connection
 from logwarden.daemon.following import Daemon
 from logwarden.daemon.reloading import Reloader
+from logwarden.normalize.clock import now
 from logwarden.normalize.events import Normalizer
 from logwarden.records import Raw, stable_id
 from logwarden.settings import Settings
@@ -24,8 +25,11 @@ class Forwarder(Daemon):
 
     def process(self, records: list[Raw]) -> None:
         """The page counts as read only once the cluster has taken its parcel."""
-        if events := self._normalizer.normalize(records):
-            self._parcels.send(self._sieve.sift_redacted(events), events[0].time)
+        events = self._normalizer.normalize(records)
+        passed, rest = self._sieve.sift(events, redacting=True)
+        rest.failures.extend(self._normalizer.take_failures())
+        if events or rest.failures:
+            self._parcels.send((passed, rest), events[0].time if events else now())
 
     def _before_poll(self) -> None:
         self._sieve.policy = self._reloader.newer_than(self._sieve.policy) or self._sieve.policy

@@ -17,7 +17,7 @@ from logwarden.errors import ClusterError
 from logwarden.normalize.clock import now
 from logwarden.notify.notifier import Notifier
 from logwarden.pipeline import Pipeline
-from logwarden.records import Raw
+from logwarden.records import DAY, Raw
 from logwarden.settings import Settings
 from logwarden.state.outbox import Outbox
 from logwarden.text.display import counted
@@ -36,8 +36,15 @@ class Lead(Daemon):
         self._upkeep = Upkeep(settings, connection, self._pipeline)
         self._parcels = Parcels(connection.cluster, settings.index_prefix)
         self._policies_seen: set[str] = set()
-        self._notifier = Notifier(settings, self._database, min(it.since for it in self.sources))
+        since = min(source.since for source in self.sources)
+        self._notifier = Notifier(settings, self._database, self._pipeline.dead_letters, since)
+        self._notifier.recall(
+            connection.incidents_since(max(0, self._position(default=since) - 2 * DAY))
+        )
         connection.teach(self._judge)
+
+    def _first_needed(self, since: int) -> int:
+        return self._connection.widened(since, max(since, now()) + DAY, self._database)[0]
 
     def process(self, records: list[Raw]) -> None:
         self._upkeep.drift.observe(self._pipeline.process(records))
@@ -65,6 +72,7 @@ class Lead(Daemon):
         with self._database.transaction():
             unsent = Outbox(self._database).size()
         self._report(
+            failed=self._pipeline.dead_letters.size(),
             unsent=unsent,
             unsent_notifications=self._notifier.owed(),
             llm_queue=self._judge.waiting() if self._judge else 0,
@@ -95,8 +103,11 @@ class Lead(Daemon):
             self._judge.work_within_budget()
             self._deliver()
         self._keep_up()
-        self._connection.output.refresh()
-        self._notifier.send_all()
+        try:
+            self._notifier.send_all()
+        finally:
+            self._pipeline.deliver(self._connection.output)  # which records what was sent
+            self._connection.output.refresh()
 
     def _keep_up(self) -> None:
         self._upkeep.run(self.figures | {"lag_seconds": lag_seconds(self._position(default=now()))})

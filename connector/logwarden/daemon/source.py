@@ -1,20 +1,22 @@
 """One index pattern that the daemon follows. Its failure is its own."""
 
 import logging
-from dataclasses import replace
 from functools import partial
 
 from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.search import NoIndexError
-from logwarden.errors import LogwardenError
+from logwarden.errors import ClusterError, LogwardenError
 from logwarden.normalize.clock import now
-from logwarden.records import DAY
+from logwarden.records import DAY, MINUTE
 from logwarden.settings import Settings
+from logwarden.sources.coverage import BlindSpot, blind_spots
 from logwarden.sources.follow import Follower, Reader
 from logwarden.sources.indices import INGEST_TIME, by_arrival, by_event_time
 from logwarden.state.database import Database
 
 log = logging.getLogger(__name__)
+
+CHECK_EVERY = 10 * MINUTE
 
 
 class Source:
@@ -31,9 +33,12 @@ class Source:
         self.error: LogwardenError | None = None
         retention = round(settings.daemon.retention_days * DAY)
         self._follow = partial(Follower, database=database, reader=reader, retention=retention)
-        searches = by_arrival(cluster, settings, pattern)
-        self._followers = [self._follow(search, since=since) for search in searches]
-        self._by_event_time = replace(by_event_time(cluster, settings), pattern=pattern)
+        self._search = by_event_time(cluster, pattern)
+        self._followers = [self._follow(it, since=since) for it in by_arrival(self._search)]
+        self._blind_spots: list[BlindSpot] = []
+        self._checked_at = 0
+        self.whole_at = now()
+        """When it was last read without a fault."""
 
     @property
     def since(self) -> int:
@@ -56,24 +61,44 @@ class Source:
     def poll(self) -> None:
         earlier = self.error
         try:
-            self._poll()
-            self.error = None
+            self._check_blind_spots()
+            gaps = self._poll()
+            gaps += [spot.text for spot in self._blind_spots if spot.is_fault]
+            self.error = ClusterError(" ".join(gaps)) if gaps else None
         except LogwardenError as error:
-            self.error = error
+            faults = [spot.text for spot in self._blind_spots if spot.is_fault]
+            is_hidden = faults and isinstance(error, NoIndexError)
+            self.error = ClusterError(" ".join(faults)) if is_hidden else error
         if self.error and not self.is_absent and str(self.error) != str(earlier):
-            log.error("Cannot read %s, and will keep trying: %s", self.pattern, self.error)
+            log.error("Cannot read all of %s, and will keep trying: %s", self.pattern, self.error)
+        if not self.error:
+            self.whole_at = now()
         if earlier and not self.error:
             log.info("Reading %s.", self.pattern)
 
-    def _poll(self) -> None:
+    def _check_blind_spots(self) -> None:
+        if now() - self._checked_at > CHECK_EVERY:
+            found = list(blind_spots(self._followers[-1].search, self.position))
+            for spot in found:
+                if not spot.is_fault and spot not in self._blind_spots:
+                    log.warning("%s", spot.text)
+            self._blind_spots, self._checked_at = found, now()
+
+    def _poll(self) -> list[str]:
+        """Returns what could not be read. Its counts will differ, so it is read once it can be."""
+        gaps = self._search.gaps if self._search.gaps is not None else set()
+        gaps.clear()
         try:
             for follower in self._followers:
                 follower.poll(now())
         except RefusedError as error:
             if INGEST_TIME not in str(error) or len(self._followers) == 1:
                 raise
-            log.warning(
-                "%s has an %s that is no date. Following @timestamp.", self.pattern, INGEST_TIME
-            )
-            self._followers = [self._follow(self._by_event_time, since=self.since)]
-            self._poll()
+            gaps.add(str(error))
+        if len(self._followers) == 1 or not any(INGEST_TIME in gap for gap in gaps):
+            return sorted(gaps)
+        log.warning(
+            "%s has an %s that is no date. Following @timestamp.", self.pattern, INGEST_TIME
+        )
+        self._followers = [self._follow(self._search, since=self.since)]
+        return self._poll()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from logwarden.detect.roles import CONTACTED, roles_in
 from logwarden.normalize.redaction import redacted
 from logwarden.normalize.templates import MAX_SHAPE, content_of_shape
 from logwarden.records import Event, Fields, Finding
@@ -47,16 +48,17 @@ def finding_of(
     event = redacted(event)
     get = event.fields.get
     ip, host, user = get("source.ip", ""), get("host.name", ""), get("user.name", "")
-    let_in = get("event.outcome") == "success" and "url.original" not in event.fields
+    is_traffic = "url.original" in event.fields or ("destination.ip" in event.fields and not user)
+    let_in = get("event.outcome") == "success" and not is_traffic
     inside = not ip or let_in or "process.executable" in event.fields
     if entity is None:
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
     traces = [(name, value) for name in _TRACES if (value := get(name))]
-    traces += more_traces
+    roles = dict(roles_in(event.fields))
+    traces += [*roles.items(), *more_traces]
     if inside:
         traces.append(("template", content_of_shape(event.shape)))
-    status = str(get("http.response.status_code", ""))
     return Finding(
         detector=detector,
         entity=entity,
@@ -68,13 +70,16 @@ def finding_of(
         user=user[:MAX_NAME],
         inside=inside,
         weight=get("logwarden.repeats", 1),
-        refused=status.startswith("4") if status else _was_refused(event.fields),
+        # A machine that calls a hostile address is infected, whether or not the call gets through.
+        refused=CONTACTED not in roles and _was_refused(event.fields),
         traces=entity_key(traces, limit=MAX_SHAPE),
         reason=get("logwarden.reason", ""),
     )
 
 
 def _was_refused(fields: Fields) -> bool:
+    if status := fields.get("http.response.status_code"):
+        return str(status).startswith("4")
     return fields.get("event.outcome") == "failure" or "denied" in str(fields.get("event.type"))
 
 
@@ -89,6 +94,7 @@ def is_login(fields: Fields) -> bool:
 
 def add_signal(fields: Fields, signal: str, says: str) -> None:
     """Notes a weak signal on an event, where Sigma rules can read it."""
-    fields["logwarden.signals"] = [*fields.get("logwarden.signals", ()), signal]
-    earlier = fields.get("logwarden.reason")
-    fields["logwarden.reason"] = f"{earlier}; {says}" if earlier else says
+    if signal not in (signals := fields.get("logwarden.signals", ())):
+        fields["logwarden.signals"] = [*signals, signal]
+        earlier = fields.get("logwarden.reason")
+        fields["logwarden.reason"] = f"{earlier}; {says}" if earlier else says

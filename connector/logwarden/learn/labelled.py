@@ -65,6 +65,8 @@ def read_examples(paths: Sequence[Path], settings: Settings, columns: Columns) -
             records: list[Raw] = [(ref, row)]
             if events := normalizer.normalize(records):
                 examples.append(Example(id, events, label, category, records=records, group=group))
+            for failure in normalizer.take_failures():
+                normalizer.skips.add(ref, failure.cause)
     if not examples:
         raise InputError(f"There are no records in {listed(list(map(str, paths)))}.")
     if columns.group and not any(example.group for example in examples):

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import httpx
 lazy import ollama
 
-from logwarden.errors import LlmError
+from logwarden.errors import LlmError, LogwardenError
 from logwarden.settings import OllamaSettings
 
 LIST_SECONDS = 3
@@ -19,7 +19,7 @@ IMPORT_SECONDS = 600
 _ROLES = ("user", "assistant")
 
 
-class OutOfTimeError(Exception):
+class OutOfTimeError(LogwardenError):
     """Our budget ran out, which is no fault of the model's."""
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import batched
@@ -18,11 +18,12 @@ from logwarden.llm.client import OutOfTimeError
 from logwarden.llm.rulings import SiteLimits, Vote, ruling_of
 from logwarden.llm.samples import Sample
 from logwarden.llm.voters import Voters
-from logwarden.records import Context
+from logwarden.records import Context, refs_in
 from logwarden.settings import Settings
 from logwarden.state.alerts import AlertStore
 from logwarden.state.cases import Case, CaseStore
 from logwarden.state.database import Database
+from logwarden.state.dead_letters import DeadLetters
 from logwarden.state.findings import FindingStore
 from logwarden.state.forgetting import MAX_WAITING_CASES
 from logwarden.state.outbox import Outbox
@@ -48,6 +49,7 @@ class Host(Protocol):
     """What the judge needs of the pipeline."""
 
     database: Database
+    dead_letters: DeadLetters
     policy: Policy
 
     def settle(self) -> None: ...
@@ -155,8 +157,10 @@ class Judge:
     def _ask(self, case: Case, votes: list[tuple[Case, Vote | None]]) -> None:
         with self._database.transaction():
             template = TemplateStore(self._database).get(case.template_id)
+        vote = None
         try:
-            vote = self.voters.vote(case, _sample(case), template.text if template else case.id)
+            with self._host.dead_letters.catching("the LLM", self._refs_of(case)):
+                vote = self.voters.vote(case, _sample(case), template.text if template else case.id)
         except LlmError:
             with self._database.transaction():
                 self._cases.count_failure(case.id)
@@ -184,7 +188,8 @@ class Judge:
     def _explain(self, case: Case) -> None:
         text = ""
         self._report("Explaining the alerts that the model raised.")
-        with suppress(LlmError):  # or an explanation that always fails would block the queue
+        # An explanation that always fails must not block the queue.
+        with suppress(LlmError), self._host.dead_letters.catching("the LLM", self._refs_of(case)):
             if author := self.voters.author(case.activity, self._report):
                 text = author.explain(_sample(case), self._host.policy.techniques)
         with self._database.transaction():
@@ -199,13 +204,16 @@ class Judge:
         with self._database.transaction():
             alerts = store.of_incident(incident_id)
         standing = [alert for alert in alerts if alert.verdict.label != "benign"]
-        with suppress(LlmError):
+        with suppress(LlmError), self._host.dead_letters.catching("the LLM", refs_in(standing)):
             if author := self.voters.author(self._activity, self._report):
                 summary = author.summarize(standing, self._host.policy.techniques)
         with self._database.transaction():
             store.put_summary(incident_id, len(alerts), summary)
             if summary and store.of_incident(incident_id):
                 Outbox(self._database).add("incidents", [incident_id])
+
+    def _refs_of(self, case: Case) -> Iterator[str]:
+        yield from (finding.ref for finding in FindingStore(self._database).of_case(case.id))
 
     def _report(self, progress: str) -> None:
         if time.monotonic() - self._reported_at > PROGRESS_SECONDS:

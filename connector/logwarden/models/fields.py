@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from logwarden.memo import Memo
-from logwarden.normalize.addresses import is_ip
+from logwarden.normalize.addresses import as_ip
 from logwarden.normalize.clock import Clock
 from logwarden.normalize.redaction import is_secret_field
 from logwarden.records import DAY, Event, Fields
@@ -48,7 +48,7 @@ def is_learnable(key: str, values: Sequence[Any]) -> bool:
         return True
     clock, some = Clock(), [str(value) for value in values[:: len(values) // 50 + 1]]
     return not (
-        all(map(is_ip, some))
+        all(map(as_ip, some))
         or all((clock.read(value) or 0) in _THIS_CENTURY for value in some)
         or (all(map(str.isdecimal, some)) and _counts_rows(values))
     )

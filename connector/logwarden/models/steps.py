@@ -13,6 +13,7 @@ from msgspec import json
 from logwarden.memo import Memo
 from logwarden.models.base import Item, SessionModel
 from logwarden.models.sessions import MAX_EVENTS
+from logwarden.normalize.redaction import redacted
 from logwarden.normalize.shape import shape_of
 from logwarden.records import MAX_TEMPLATES, Event
 from logwarden.text.display import printable, shorten
@@ -111,6 +112,7 @@ def named_steps(event: Event) -> list[Any]:
 def _line_of(event: Event) -> str:
     """Unlike the event's shape it is not decoded, which can turn a long id into letters."""
     mask = _masked_path if "url.original" in event.fields else _masked_words
+    event = redacted(event)
     return " ".join(shape_of(event.fields, event.text, mask).split()) or _NUMBER
 
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from logwarden.errors import InputError
 from logwarden.normalize import layouts
-from logwarden.normalize.addresses import is_ip, unmapped
+from logwarden.normalize.addresses import HOPS, as_ip
 from logwarden.normalize.flatten import flatten
 from logwarden.normalize.formats import parse_line
 from logwarden.normalize.formats.programs import parse_message
@@ -13,11 +13,10 @@ from logwarden.normalize.layouts.renaming import renamed
 from logwarden.records import Document, Fields
 from logwarden.text import lenient_json
 
-# Labelled files carry the answer beside the event, and a forged document could carry our own
-# detectors' notes. Neither may reach a detector.
-_NOT_OF_THE_EVENT = frozenset(
-    {"label", "category", "incident"}
-    | {f"logwarden.{note}" for note in ("category", "reason", "repeats", "signals", "tool_alert")}
+# A forged document could carry our own detectors' notes.
+_OUR_NOTES = frozenset(
+    f"logwarden.{note}"
+    for note in ("category", "own", "reason", "repeats", "signals", "tool_alert")
 )
 
 # Other names that shippers use for a field.
@@ -28,6 +27,7 @@ _ALIASES = {
     "event.dataset": ["data_stream.dataset"],
     "host.name": ["host.hostname", "hostname", "host"],
     "source.ip": ["client.ip", "clientip", "source.address"],
+    HOPS: ["apache.access.remote_addresses", "nginx.ingress_controller.remote_ip_list"],
     "url.original": ["req.url"],
     "user_agent.original": ["req.headers.user-agent"],
     "process.name": ["log.syslog.appname", "program"],
@@ -39,14 +39,15 @@ _ALIAS_NAMES = frozenset(name for names in _ALIASES.values() for name in names)
 _NAMES = frozenset(
     {
         *("event.code", "event.dataset", "winlog.channel", "rule.name"),
-        *("host.name", "host.os.type", "user.name", "source.ip", "process.name"),
-        *("process.executable", "process.parent.executable"),
+        *("host.name", "host.os.type", "user.name", "source.ip", "destination.ip"),
+        *("process.name", "process.executable", "process.parent.executable"),
     }
 )
 _TEXTS = _NAMES | {
     *("event.original", "message", "process.command_line", "process.parent.command_line"),
     *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
 }
+_UNDERSTOOD = frozenset({"process.name", "event.category", "event.dataset"})
 _BOOKKEEPING = (
     "@",
     "agent.",
@@ -69,6 +70,12 @@ def read_document(
     fields = _tidied(fields)
     if text := fields.get("event.original") or fields.get("message"):
         parsed = _parse(text, fields)
+        if fields.get("message", text) != text and _UNDERSTOOD.isdisjoint(parsed):
+            # The original is an envelope, such as a container's or a queue's, around the message.
+            inner = _parse(fields["message"], fields)
+            if len(inner) > 1:
+                parsed.pop("message", None)
+                parsed, text = parsed | inner, fields["message"]
         if fields.get("message") == text:  # the whole line, whose parts are now known
             del fields["message"]
         # The line names the host that logged it; a shipper may name the collector that it is on.
@@ -84,7 +91,7 @@ def read_document(
 
 
 def _tidied(fields: Fields) -> Fields:
-    for name in _NOT_OF_THE_EVENT.intersection(fields):
+    for name in _OUR_NOTES.intersection(fields):
         del fields[name]
     fields = layouts.complete(fields)
     if not _ALIAS_NAMES.isdisjoint(fields):
@@ -95,14 +102,15 @@ def _tidied(fields: Fields) -> Fields:
             fields[name] = str(value[0]) if name in _NAMES else " ".join(map(str, value))
         elif type(value) is not str:
             fields[name] = str(value)
-    if (address := fields.pop("source.ip", "")) and is_ip(address):
-        fields["source.ip"] = unmapped(address)
+    for name in ("source.ip", "destination.ip"):
+        if name in fields and (ip := as_ip(fields.pop(name))):
+            fields[name] = ip
     return fields
 
 
 def _parse(text: str, fields: Fields) -> Fields:
     if text[0] == "{":  # a JSON log, shipped as a line of text
-        with suppress(ValueError, RecursionError, InputError):
+        with suppress(ValueError):
             inner = _tidied(flatten(lenient_json.loads(text)))
             return inner | (_parse_text(inner["message"], inner) if "message" in inner else {})
     return _parse_text(text, fields)

@@ -7,12 +7,14 @@ from fnmatch import translate
 from typing import NamedTuple, Self
 
 from logwarden.errors import InputError
+from logwarden.failures import failure_of
+from logwarden.normalize.addresses import HOPS, Networks, client_among, is_within, source_fields
 from logwarden.normalize.clock import Clock, now
 from logwarden.normalize.document import read_document
 from logwarden.normalize.formats import parse_line
 from logwarden.normalize.processes import complete_process
 from logwarden.normalize.shape import shape_of
-from logwarden.records import DAY, Document, Event, Raw
+from logwarden.records import DAY, Document, Event, Failure, Raw
 from logwarden.settings import FieldMap, Settings
 from logwarden.text.display import shorten
 
@@ -43,25 +45,36 @@ class Tally(NamedTuple):
     skipped: int = 0
     undated: int = 0
     oversized: int = 0
-    unreadable_files: tuple[str, ...] = ()
+    unread: tuple[str, ...] = ()
+    """The files that could not be read, or for a cluster what is missing and why."""
 
 
 class Normalizer:
-    def __init__(self, clock: Clock, field_maps: Sequence[FieldMap] = ()) -> None:
+    def __init__(
+        self,
+        clock: Clock,
+        field_maps: Sequence[FieldMap] = (),
+        proxies: Networks = (),
+        own_networks: Networks = (),
+    ) -> None:
         self._clock = clock
+        self._proxies = proxies
+        self._own_networks = [*own_networks, *proxies]
         self._field_maps = [
             (refs_of(each.source), {ecs: [own] for ecs, own in each.fields.items()})
             for each in field_maps
         ]
         self._latest_time = now() // DAY * DAY
         self._has_named_a_time = False
+        self._failures: list[Failure] = []
         self.skips = Skips()
         self.undated = 0
         self.oversized = 0
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
-        return cls(Clock(settings.timezone, settings.year), settings.field_maps)
+        clock = Clock(settings.timezone, settings.year)
+        return cls(clock, settings.field_maps, settings.trusted_proxies, settings.own_networks)
 
     @property
     def tally(self) -> Tally:
@@ -74,7 +87,13 @@ class Normalizer:
                 events.append(self._event(ref, content))
             except InputError as error:
                 self.skips.add(ref, error)
+            except Exception as error:
+                self._failures.append(failure_of(ref, "parsing", error))
         return events
+
+    def take_failures(self) -> list[Failure]:
+        failures, self._failures = self._failures, []
+        return failures
 
     def _event(self, ref: str, content: str | Document) -> Event:
         if isinstance(content, str):
@@ -83,6 +102,14 @@ class Normalizer:
             text, fields = read_document(
                 content, self._field_map(ref) if self._field_maps else None
             )
+        if type(hops := fields.get(HOPS)) is list and (
+            client := client_among(list(map(str, hops)), self._proxies)
+        ):
+            fields |= source_fields(client)
+        if self._own_networks:
+            ends = filter(None, map(fields.get, ("source.ip", "destination.ip")))
+            if own := [ip for ip in ends if is_within(ip, self._own_networks)]:
+                fields["logwarden.own"] = own
         if "process.command_line" in fields:
             complete_process(fields)
         if len(text) > OVERSIZED:

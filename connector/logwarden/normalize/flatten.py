@@ -1,15 +1,18 @@
 """Nested and dotted keys as one flat view."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from logwarden.errors import InputError
 from logwarden.records import Document, Fields
 
 MAX_NESTING = 32
 
 
 def flatten(document: Document) -> Fields:
-    """Nulls, and the placeholders that logs write for them, are left out."""
+    """Nulls, and the placeholders that logs write for them, are left out.
+
+    What lies deeper than MAX_NESTING loses its names, and becomes one list of values.
+    """
     fields: Fields = {}
     _add(document, "", fields, MAX_NESTING)
     return fields
@@ -17,7 +20,9 @@ def flatten(document: Document) -> Fields:
 
 def _add(document: Document, prefix: str, into: Fields, depth: int) -> None:
     if not depth:
-        raise InputError(f"nested more than {MAX_NESTING} levels deep")
+        if leaves := list(_leaves(document)):
+            into[prefix.rstrip(".")] = leaves
+        return
     for key, value in document.items():
         if type(value) is dict:
             _add(value, f"{prefix}{key}.", into, depth - 1)
@@ -37,3 +42,12 @@ def _add_list(values: list[Any], name: str, into: Fields, depth: int) -> None:
             gathered.setdefault(key, []).extend(leaf if type(leaf) is list else [leaf])
     for key, leaves_of_key in gathered.items():
         into[key] = leaves_of_key if len(leaves_of_key) > 1 else leaves_of_key[0]
+
+
+def _leaves(document: Document) -> Iterator[object]:
+    waiting: list[Any] = [document]
+    while waiting:
+        if isinstance(value := waiting.pop(), dict | list):
+            waiting += reversed(value.values() if isinstance(value, dict) else value)
+        elif value is not None:
+            yield value

@@ -1,6 +1,7 @@
 """An event's shape: its content with what varies from one occurrence to the next masked."""
 
 import re
+from collections.abc import Callable
 from functools import partial
 
 from logwarden.memo import Memo
@@ -26,7 +27,7 @@ def mask_with_secrets(text: str) -> str:
     return mask(redact(text[:4000]))
 
 
-def shape_of(fields: Fields, text: str) -> str:
+def shape_of(fields: Fields, text: str, mask: Callable[[str], str] = mask) -> str:
     """Outcomes, status codes and event codes stay, and encodings are undone rather than erased."""
     if url := fields.get("url.original"):
         method = fields.get("http.request.method", "-")

@@ -3,7 +3,7 @@
 import hmac
 import logging
 import time
-from base64 import b64encode
+from base64 import b64decode, b64encode
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -12,12 +12,15 @@ import httpx
 import msgspec
 
 from logwarden.errors import NotificationError, UsageError
+from logwarden.normalize.clock import as_iso, now
 from logwarden.outputs.rendering import render
 from logwarden.records import Document, stable_id
 from logwarden.settings import ChannelSettings
 from logwarden.text.display import counted
 
 TIMEOUT_SECONDS = 10
+
+_STANDARD = "whsec_"
 
 
 class News(NamedTuple):
@@ -71,7 +74,16 @@ class Webhook(Channel):
 
     def __init__(self, settings: ChannelSettings, position: int, secret: str) -> None:
         super().__init__(settings, position)
-        self._secret = secret.encode()
+        try:
+            is_standard = secret.startswith(_STANDARD)
+            encoded = secret.removeprefix(_STANDARD).rstrip("=")
+            self._secret = (
+                b64decode(encoded, validate=True, padded=False) if is_standard else secret.encode()
+            )
+        except ValueError:
+            raise UsageError(
+                f"The signing_secret of {self.name} is not base64 after whsec_."
+            ) from None
 
     def send(self, news: News) -> None:
         ours = news.incident["logwarden"]
@@ -82,12 +94,13 @@ class Webhook(Channel):
         self._post(stable_id(time.time()), {"type": "test", "data": {}})
 
     def _post(self, id: str, payload: Document) -> None:
-        body, now = msgspec.json.encode(payload), str(int(time.time()))
-        signature = hmac.digest(self._secret, f"{id}.{now}.".encode() + body, "sha256")
+        body = msgspec.json.encode(payload | {"timestamp": as_iso(now())})
+        sent = str(now() // 1000)
+        signature = hmac.digest(self._secret, f"{id}.{sent}.".encode() + body, "sha256")
         headers = {
             "content-type": "application/json",
             "webhook-id": id,
-            "webhook-timestamp": now,
+            "webhook-timestamp": sent,
             "webhook-signature": f"v1,{b64encode(signature).decode()}",
         }
         try:

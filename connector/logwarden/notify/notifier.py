@@ -1,17 +1,22 @@
 """One notification for each incident and each escalation, kept until its channel has taken it."""
 
 import logging
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager
 from threading import Event
 
 from logwarden.errors import LogwardenError, NotificationError
 from logwarden.notify.channels import Messenger, News, Webhook, open_channels
 from logwarden.outputs.documents import incident_document
-from logwarden.records import Severity
+from logwarden.records import Document, Incident, Severity, refs_in
 from logwarden.settings import Settings
 from logwarden.state.alerts import AlertStore
 from logwarden.state.closures import ClosureStore
 from logwarden.state.database import Database, stored_now
+from logwarden.state.dead_letters import DeadLetters
 from logwarden.state.notices import Notice, NoticeStore
+from logwarden.state.outbox import Outbox
+from logwarden.triage.incidents import named_after
 from logwarden.triage.story import build_incident
 
 log = logging.getLogger(__name__)
@@ -25,13 +30,31 @@ _AT_A_TIME = 200
 
 
 class Notifier:
-    def __init__(self, settings: Settings, database: Database, since: int) -> None:
+    def __init__(
+        self, settings: Settings, database: Database, dead_letters: DeadLetters, since: int
+    ) -> None:
         """Incidents that ended before `since` are history, and nobody is told of them."""
         self.channels = open_channels(settings.notifications, settings.templates_dir)
         self._database = database
         self._notices = NoticeStore(database)
+        self._dead_letters = dead_letters
         self._since = since
+        self._unrecorded: dict[str, list[Notice]] = {}
         self._errors: dict[str, str] = {}
+
+    def recall(self, incidents: Iterable[Document]) -> None:
+        """Takes the cluster's documents, which say what was sent even if the state has been lost.
+
+        Rebuilt from fewer events, an incident may be named after any of its alerts.
+        """
+        if not self.channels:
+            return
+        for ours in (incident["logwarden"] for incident in incidents):
+            ids = [ours["id"], *map(named_after, ours["alert_ids"])]
+            with self._database.transaction():
+                if ours.get("notified") and not self._notices.told_to_all([ours["id"]]):
+                    for channel in self.channels:
+                        self._notices.recall(channel.id, ids, ours["notified"])
 
     def owed(self) -> int:
         with self._database.transaction():
@@ -58,15 +81,27 @@ class Notifier:
             failures = 0 if self._try(channel) else min(failures + 1, 16)
 
     def _queue(self, incident_id: str) -> None:
-        incident = build_incident(incident_id, self._database)
+        incident = self._built(incident_id)
         if incident and incident.risk and max(a.end for a in incident.alerts) >= self._since:
             for channel in self.channels:
                 if incident.severity >= Severity[channel.min_severity.upper()]:
                     ids = [incident.id, *incident.former_ids[:1000]]
                     self._notices.queue(channel.id, ids, incident.severity)
 
+    def _built(self, incident_id: str) -> Incident | None:
+        with self._catching(incident_id):
+            return build_incident(incident_id, self._database)
+        return None
+
+    def _catching(self, incident_id: str) -> AbstractContextManager[None]:
+        def refs() -> Iterator[str]:
+            yield from refs_in(AlertStore(self._database).of_incident(incident_id))
+
+        return self._dead_letters.catching("notification", refs())
+
     def _try(self, channel: Messenger | Webhook) -> bool:
         try:
+            self._record(channel)
             for notices in self._messages_for(channel):
                 self._send(channel, notices)
         except LogwardenError as error:
@@ -88,19 +123,32 @@ class Notifier:
         return [owed] if is_due else []
 
     def _send(self, channel: Messenger | Webhook, notices: list[Notice]) -> None:
-        if news := [each for each in map(self._news, notices) if each]:
-            if isinstance(channel, Webhook):
-                channel.send(*news)
-            else:
-                channel.send(news)
+        # With the disk full this fails first, so nothing is sent that could not then be recorded.
         with self._database.transaction():
-            self._notices.mark_sent(channel.id, notices)
+            self._notices.mark_tried(channel.id, notices)
+        if news := [each for each in map(self._news, notices) if each]:
+            with self._catching(notices[0].incident_id):
+                if isinstance(channel, Webhook):
+                    channel.send(*news)
+                else:
+                    channel.send(news)
+        self._unrecorded[channel.id] = notices
+        self._record(channel)
+
+    def _record(self, channel: Messenger | Webhook) -> None:
+        if notices := self._unrecorded.get(channel.id):
+            with self._database.transaction():
+                self._notices.mark_sent(channel.id, notices)
+                Outbox(self._database).add("incidents", [each.incident_id for each in notices])
+            del self._unrecorded[channel.id]
 
     def _news(self, notice: Notice) -> News | None:
         """Nothing, if the incident was closed or cleared while the notice waited."""
         with self._database.transaction():
             id = AlertStore(self._database).merged_into(notice.incident_id) or notice.incident_id
-            incident = build_incident(id, self._database)
+            incident = self._built(id)
             if not (incident and incident.risk) or ClosureStore(self._database).is_closed(id):
                 return None
-        return News(incident_document(incident), bool(notice.is_escalation))
+        with self._catching(id):
+            return News(incident_document(incident), bool(notice.is_escalation))
+        return None

@@ -7,6 +7,8 @@ from pathlib import PureWindowsPath
 from msgspec import to_builtins
 
 from logwarden.cluster.mappings import nested
+from logwarden.detect.roles import CONTACTED
+from logwarden.normalize.addresses import as_ip
 from logwarden.normalize.clock import as_iso
 from logwarden.outputs.attack import threat_fields
 from logwarden.outputs.reports.pages import incident_text
@@ -25,6 +27,7 @@ from logwarden.triage.alerts import title_of
 
 ECS_VERSION = "8.17.0"
 MAX_TIMELINE = 40
+MAX_NAMES = 20
 MAX_IDS = 1000
 MAX_ALERT_IDS = 10_000
 
@@ -35,16 +38,18 @@ def alert_document(alert: Alert) -> Document:
     fields = _summary([alert], alert.id, title_of(alert), alert.severity, alert.risk)
     templates, refs = alert.traces.get("template", []), [each.ref for each in alert.evidence]
     entities = {"source.ip": alert.ips, "host.name": alert.hosts, "user.name": alert.users}
+    entities["destination.ip"] = list(filter(as_ip, alert.traces.get("destination.ip", ())))
     return nested(
         {
             **fields,
-            **{name: found if found[1:] else found[0] for name, found in entities.items() if found},
+            **{name: it[:MAX_NAMES] if it[1:] else it[0] for name, it in entities.items() if it},
             "event.kind": "alert",
             "event.dataset": "logwarden.alerts",
             "rule.id": alert.detector.id,
             "rule.name": alert.detector.name,
             "rule.author": [alert.detector.author] if alert.detector.author else [],
             "logwarden.incident_id": alert.incident_id,
+            "logwarden.tool": alert.detector.tool or None,
             "logwarden.verdict.label": alert.verdict.label,
             "logwarden.verdict.score": round(alert.verdict.score, 4),
             "logwarden.verdict.by": alert.verdict.by,
@@ -78,10 +83,13 @@ def incident_document(incident: Incident) -> Document:
             "logwarden.title": incident.title,
             "logwarden.entry_point": incident.entry_point,
             "logwarden.indicators": [each._asdict() for each in incident.indicators],
+            "logwarden.victims": incident.victims[:MAX_IDS],
             "logwarden.actions": incident.actions,
             "logwarden.timeline": sorted(steps, key=lambda step: step["time"]),
         }
     )
+    if incident.notified:  # or a rebuilt state would erase it
+        document["logwarden"]["notified"] = incident.notified
     document["logwarden"]["report"] = incident_text(document)
     return document
 
@@ -113,7 +121,9 @@ def _summary(alerts: list[Alert], id: str, title: str, severity: Severity, risk:
         "event.start": start,
         "event.end": as_iso(max(alert.end for alert in alerts)),
         **threat_fields(alert.detector for alert in alerts),
-        "related.ip": sorted({ip for alert in alerts for ip in alert.ips})[:MAX_IDS],
+        "related.ip": sorted(
+            {ip for it in alerts for ip in (*it.ips, *it.traces.get(CONTACTED, ()))}
+        )[:MAX_IDS],
         "related.hosts": sorted({host for alert in alerts for host in alert.hosts})[:MAX_IDS],
         "related.user": sorted({user for alert in alerts for user in alert.users})[:MAX_IDS],
         "logwarden.id": id,
@@ -131,8 +141,8 @@ def _most_telling(alerts: list[Alert]) -> list[Alert]:
     """Each detector's riskiest before any detector's second, so that repeats crowd nothing out."""
     seen, turns = Counter[str](), {}
     for alert in sorted(alerts, key=lambda alert: -alert.risk):
-        seen[alert.detector.id] += 1
-        turns[alert.id] = seen[alert.detector.id]
+        seen[alert.detector.name] += 1
+        turns[alert.id] = seen[alert.detector.name]
     chosen = set(sorted(turns, key=turns.__getitem__)[:MAX_TIMELINE])
     return [alert for alert in alerts if alert.id in chosen]
 
@@ -151,9 +161,9 @@ def _alert_step(alert: Alert) -> Document:
         "count": alert.count,
         "explanation": alert.explanation,
         "evidence": list(map(_quoted, alert.evidence)),
-        "addresses": alert.ips,
-        "accounts": alert.users,
-        "hosts": alert.hosts,
+        "addresses": alert.ips[:MAX_NAMES],
+        "accounts": alert.users[:MAX_NAMES],
+        "hosts": alert.hosts[:MAX_NAMES],
         "processes": sorted({PureWindowsPath(path).name for path in paths}),
     }
 

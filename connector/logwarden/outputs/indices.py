@@ -20,6 +20,32 @@ def ours = ctx._source.logwarden;
 if (ours.status == 'open' && ours.note == null && ours.label == null) { ctx.op = 'delete' }
 else { ours.merged_into = params.target }
 """
+# Another state folder may have seen more of an alert's events. Its count then stands, and so does
+# its whole document, unless ours goes on later.
+_MERGE = """
+boolean merge(Map into, Map from) {
+    boolean changed = false;
+    for (def entry : from.entrySet()) {
+        def old = into[entry.key];
+        if (old instanceof Map && entry.value instanceof Map) { changed |= merge(old, entry.value) }
+        else if (old != entry.value) { into[entry.key] = entry.value; changed = true }
+    }
+    return changed;
+}
+def stored = ctx._source;
+def count = stored.logwarden.count;
+def start = stored.event.start;
+boolean is_fuller = count > params.document.logwarden.count && count != params.earlier_count;
+if (is_fuller && stored.event.end.compareTo(params.document.event.end) >= 0
+    || !merge(stored, params.document)) { ctx.op = 'noop'; return }
+if (is_fuller) {
+    stored.logwarden.count = count;
+    if (start.compareTo(stored.event.start) < 0) {
+        stored.event.start = start; stored['@timestamp'] = start
+    }
+}
+merge(stored.event, params.times);
+"""
 
 
 class _OverloadedError(Exception):
@@ -32,11 +58,22 @@ def _has_failed(write: Write, result: Document) -> bool:
     return "error" in result or result.get("failure_store") in ("used", "failed")
 
 
-def _first(kind: str, document: Document) -> Document:
-    """Elastic Security looks for new alerts by when they were written, as one can be late."""
-    if kind != "alerts":
-        return document
-    return document | {"event": document["event"] | {"ingested": as_iso(now())}}
+def _merging(kind: str, document: Document, earlier_count: int | None) -> Document:
+    """Elastic Security finds new alerts by when they were first written, as one can be late."""
+    ours = {key: value for key, value in document["logwarden"].items() if key != "status"}
+    ingested = {"ingested": (moment := as_iso(now()))}
+    first, later = (
+        (ingested, {}) if kind == "alerts" else (ingested | {"created": moment}, ingested)
+    )
+    params = {
+        "document": document | {"logwarden": ours},
+        "earlier_count": earlier_count,
+        "times": later,
+    }
+    return {
+        "script": {"source": _MERGE, "params": params},
+        "upsert": document | {"event": document["event"] | first},
+    }
 
 
 class IndexOutput:
@@ -83,15 +120,14 @@ class IndexOutput:
             self._is_installed = True
 
     def _actions(self, writes: list[Write]) -> Iterator[Document]:
-        for kind, id, document, merged_into in writes:
+        for kind, id, document, merged_into, earlier_count in writes:
             yield {
                 "update": {"_index": f"{self._prefix}-{kind}", "_id": id, "retry_on_conflict": 3}
             }
-            if document:
-                ours = {
-                    key: value for key, value in document["logwarden"].items() if key != "status"
-                }
-                yield {"doc": document | {"logwarden": ours}, "upsert": _first(kind, document)}
+            if document and kind in ("alerts", "incidents"):
+                yield _merging(kind, document, earlier_count)
+            elif document:
+                yield {"doc": document, "doc_as_upsert": True}
             else:
                 yield {"script": {"source": _RETIRE, "params": {"target": merged_into}}}
 

@@ -4,7 +4,7 @@ import logging
 import multiprocessing
 import os
 import sys
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from functools import cache
 from logging.handlers import QueueHandler
@@ -19,9 +19,9 @@ from msgspec import json
 
 from logwarden.detect.classifier.scoring import Assessment, Classifier
 from logwarden.errors import LogwardenError
-from logwarden.normalize.events import Tally
-from logwarden.records import Event, Rest
-from logwarden.runtime import prepare_child_process
+from logwarden.normalize.events import Normalizer, Tally
+from logwarden.records import Event, Failure, Raw, Rest
+from logwarden.runtime import log_to, prepare_child_process
 
 PAGES_AHEAD = 12
 """Enough to go on reading while the other process starts up, or writes its alerts."""
@@ -40,6 +40,12 @@ class Page(NamedTuple):
     """If it was sifted."""
     assessments: list[Assessment] | None = None
     """If the reader has made them."""
+    failures: Sequence[Failure] = ()
+
+
+def page_of(raw: list[Raw], place: int, normalizer: Normalizer) -> Page:
+    events = normalizer.normalize(raw)
+    return Page(events, len(raw), place, normalizer.tally, failures=normalizer.take_failures())
 
 
 Pages = Generator[Page]
@@ -67,14 +73,13 @@ def _read(reading: Reading, classifier: Callable[[], Classifier], pipe: Connecti
     classifier = cache(classifier)
     messages = Queue[object](PAGES_AHEAD)
     (sender := Thread(target=_send, args=(messages, pipe), daemon=True)).start()
-    logging.root.handlers = [QueueHandler(SimpleNamespace(put_nowait=messages.put))]
-    logging.root.setLevel(logging.ERROR)
-    logging.getLogger("logwarden").setLevel(logging.INFO)
+    log_to(QueueHandler(SimpleNamespace(put_nowait=messages.put)))
     try:
         for page in reading():
             # Where most lines are new, scoring them is half of the work, so it is done here.
             if 2 * len({event.shape for event in page.events}) > len(page.events):
-                page = page._replace(assessments=classifier().assess_all(page.events))
+                with suppress(Exception):  # the pipeline tries again, and finds the event at fault
+                    page = page._replace(assessments=classifier().assess_all(page.events))
             if len(encoded := json.encode(page.events)) > LARGE_PAGE:
                 messages.join()
             messages.put((encoded, *page[1:]))

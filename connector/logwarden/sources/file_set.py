@@ -15,7 +15,7 @@ from logwarden.normalize.document import read_document
 from logwarden.normalize.events import Normalizer, Skips
 from logwarden.records import Raw
 from logwarden.settings import Settings
-from logwarden.sources.ahead import Page, Pages, read_ahead
+from logwarden.sources.ahead import Page, Pages, page_of, read_ahead
 from logwarden.sources.files import LogFile
 from logwarden.sources.lines import STDIN
 
@@ -52,7 +52,7 @@ class FileSet:
     def _first_time(self, place: int) -> tuple[int, Path]:
         path = self._paths[place]
         if path.is_file():  # a pipe can be read only once
-            with suppress(InputError):
+            with suppress(Exception):  # the fault is reported when the file is read
                 for _, content in islice(LogFile(path, Skips(named=0)).records(), 20):
                     document = {"message": content} if isinstance(content, str) else content
                     if time := self._clock.read(read_document(document)[1].get("@timestamp")):
@@ -74,5 +74,5 @@ def _pages(paths: Sequence[Path], settings: Settings) -> Pages:
     normalizer = Normalizer.of(settings)
     files = FileSet(paths, settings, normalizer.skips)
     for place, raw in files.batches():
-        yield Page(normalizer.normalize(raw), len(raw), place, normalizer.tally)
-    yield Page([], 0, 0, normalizer.tally._replace(unreadable_files=tuple(files.unreadable)))
+        yield page_of(raw, place, normalizer)
+    yield Page([], 0, 0, normalizer.tally._replace(unread=tuple(files.unreadable)))

@@ -25,6 +25,7 @@ class LogFile:
         self._name = "stdin" if path == STDIN else str(path).encode(errors="replace").decode()
         self._skips = skips
         self._characters = 0
+        self._damage: InputError | None = None
 
     def batches(self) -> Iterator[list[Raw]]:
         """What was read before a fault in the file is handed over before the fault is raised."""
@@ -42,6 +43,11 @@ class LogFile:
             yield batch
 
     def records(self) -> Iterator[Raw]:
+        yield from self._records()
+        if self._damage:
+            raise self._damage
+
+    def _records(self) -> Iterator[Raw]:
         lines = chain.from_iterable(self._blocks())
         head = list(islice(lines, 12))
         lines = chain(head, lines)
@@ -52,9 +58,12 @@ class LogFile:
         return self._line_by_line(lines)
 
     def _blocks(self) -> Iterator[list[str]]:
-        for block in read_blocks(self._path):
-            self._characters += sum(map(len, block))
-            yield block
+        try:
+            for block in read_blocks(self._path):
+                self._characters += sum(map(len, block))
+                yield block
+        except InputError as error:
+            self._damage = error
 
     def _line_by_line(self, lines: Iterator[str]) -> Iterator[Raw]:
         holds_json = False

@@ -33,7 +33,7 @@ class Follower:
         self, search: Search, database: Database, reader: Reader, since: int, retention: int
     ) -> None:
         self._reader = reader
-        self._search = search
+        self.search = search
         self._database = database
         self._retention = retention
         self.cursor = Cursor(database, f"{search.pattern} by {search.time_field}", since)
@@ -60,7 +60,7 @@ class Follower:
     def _days(self, start: int, now: int) -> Iterable[int]:
         if now - start <= 2 * DAY:
             return range(start, now + 1, DAY)
-        busy_days = self._search.histogram(start, now + DAY, DAY)  # to leap over empty years
+        busy_days = self.search.histogram(start, now + DAY, DAY)  # to leap over empty years
         return [max(day, start) for day in busy_days]
 
     def _check_older(self, now: int) -> None:
@@ -77,7 +77,7 @@ class Follower:
         """The first and last slice of each run of changed ones, so that a run takes one search."""
         if end <= self.cursor.since:
             return
-        stored = self._search.histogram(max(start, self.cursor.since), end, width)
+        stored = self.search.histogram(max(start, self.cursor.since), end, width)
         read = self.cursor.counts(width, start, end)
         for emptied in read.keys() - stored.keys():  # its index was deleted
             self.cursor.forget_counts(emptied, emptied + width)
@@ -90,7 +90,7 @@ class Follower:
         read_before = sum(self.cursor.counts(DAY, start, end).values())
         self.cursor.forget_counts(start, end)
         counts: Counter[int] = Counter()
-        for hits in self._search.pages(max(start, self.cursor.since), end):
+        for hits in self.search.pages(max(start, self.cursor.since), end):
             slices = Counter(_floor(hit["sort"][0], SLICE) for hit in hits)
             counts = Counter({each: counts[each] for each in slices}) + slices
             with self._database.transaction():

@@ -16,8 +16,6 @@ from logwarden.text import lenient_json
 
 MERGED = {"exists": {"field": "logwarden.merged_into"}}
 
-_PAGE_SIZE = 200
-
 
 @dataclass(frozen=True)
 class Selection:
@@ -48,11 +46,9 @@ class Selection:
             f"{settings.index_prefix}-incidents",
             "event.end",
             excluding=[MERGED, *([{"bool": {"must_not": named}}] if self.id else [])],
-            page_size=_PAGE_SIZE,
         )
-        if search.count(self.start, END_OF_TIME):
-            for page in search.pages(self.start, END_OF_TIME):
-                yield from (hit["_source"] for hit in page)
+        for page in search.pages(self.start, END_OF_TIME):
+            yield from (hit["_source"] for hit in page)
 
 
 def _from_folder(folder: Path) -> Iterator[Document]:

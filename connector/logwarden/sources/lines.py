@@ -1,12 +1,11 @@
 """A file's lines, whether or not it is compressed, in flat memory."""
 
 import sys
-import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain
-from lzma import LZMAError
 from pathlib import Path
+from typing import Any
 
 from webencodings import iter_decode
 from xopen import xopen
@@ -19,6 +18,7 @@ MAX_EXPANSION = 500
 ALWAYS_ALLOWED = 32_000_000
 
 _CHUNK = 1 << 18
+_PIECE = 512
 
 
 def read_blocks(path: Path) -> Iterator[list[str]]:
@@ -43,7 +43,9 @@ def read_blocks(path: Path) -> Iterator[list[str]]:
 def _read_text(path: Path) -> Iterator[str]:
     try:
         yield from iter_decode(_read_bytes(path), "utf-8")[0]
-    except (OSError, EOFError, zlib.error, LZMAError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # each library that xopen may choose has errors of its own
         reason = getattr(error, "strerror", None) or error
         raise InputError(f"Cannot read {path}: {reason}.") from error
 
@@ -52,11 +54,25 @@ def _read_bytes(path: Path) -> Iterator[bytes]:
     with nullcontext(sys.stdin.buffer) if path == STDIN else path.open("rb") as stored:
         size, is_measurable = 0, path.is_file()
         with xopen(stored, "rb", threads=0) as file:
-            while chunk := file.read(_CHUNK):
+            for chunk in _chunks(file):
                 size += len(chunk)
                 if is_measurable and size > max(ALWAYS_ALLOWED, MAX_EXPANSION * stored.tell()):
                     raise InputError(f"{path} expands over {MAX_EXPANSION} times, as no log does.")
                 yield chunk
+
+
+def _chunks(file: Any) -> Iterator[bytes]:
+    """Read in small pieces, because a piece that ends in damage is lost whole."""
+    chunk = bytearray()
+    try:
+        while piece := file.read1(_PIECE):
+            chunk += piece
+            if len(chunk) >= _CHUNK:
+                yield chunk.take_bytes()
+    except Exception:
+        yield chunk.take_bytes()
+        raise
+    yield chunk.take_bytes()
 
 
 def _is_binary(text: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from logwarden.normalize.addresses import is_ip
+from logwarden.normalize.addresses import as_ip
 
 
 class Notation:
@@ -14,7 +14,7 @@ class Notation:
         self._plain = str.maketrans(decimal_mark, ".", marks)
 
     def reads(self, cell: str) -> bool:
-        return bool(self._number.fullmatch(cell)) and not (len(cell) > 12 and is_ip(cell))
+        return bool(self._number.fullmatch(cell)) and not (len(cell) > 12 and as_ip(cell))
 
     def plain(self, cell: str) -> str:
         """Anything but a number is left as it is."""

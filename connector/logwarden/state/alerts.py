@@ -31,13 +31,14 @@ class AlertStore:
 
     def put(self, alert: Alert) -> None:
         self._sql.execute(
-            f"INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, {stored_now()})",
+            "INSERT OR REPLACE INTO alerts VALUES (?, ?, ?, ?, ?, ?)",
             (
                 alert.id,
                 alert.incident_id,
                 alert.raised,
                 alert.severity >= Severity.HIGH,
                 json.encode(alert),
+                stored_now(),
             ),
         )
 

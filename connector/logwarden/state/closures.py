@@ -1,9 +1,11 @@
 """The alerts of incidents that analysts have closed, and how far those incidents reached."""
 
 from collections.abc import Iterable
+from math import inf
 from typing import NamedTuple
 
 from logwarden.state.database import Database
+from logwarden.state.findings import Cut
 
 
 class Closure(NamedTuple):
@@ -20,15 +22,18 @@ class ClosureStore:
         """Takes all that reach past `since`. Any other such incident has been reopened."""
         self._sql.execute("UPDATE closures SET incident_id = NULL WHERE until >= ?", (since,))
         self._sql.executemany(
-            """INSERT INTO closures VALUES (?, ?, ?)
+            """INSERT INTO closures VALUES (?1, ?2, ?3, (SELECT stored FROM alerts WHERE id = ?1))
                ON CONFLICT DO UPDATE SET incident_id = excluded.incident_id""",
             ((id, each.incident_id, each.until) for each in closures for id in each.alert_ids),
         )
 
-    def cut_of(self, alert_id: str) -> int | None:
-        """Events after this time make a new alert. That holds after a reopening too."""
-        rows = self._sql.execute("SELECT until FROM closures WHERE alert_id = ?", (alert_id,))
-        return next((until for (until,) in rows), None)
+    def cut_of(self, alert_id: str) -> Cut | None:
+        """Events outside it make a new alert. That holds after a reopening too."""
+        rows = self._sql.execute(
+            "SELECT until, built FROM closures WHERE alert_id = ?", (alert_id,)
+        )
+        # A state that is being rebuilt has only the events' own times to go by.
+        return next((Cut(until, built or inf) for until, built in rows), None)
 
     def incident_of(self, alert_id: str) -> str | None:
         rows = self._sql.execute("SELECT incident_id FROM closures WHERE alert_id = ?", (alert_id,))

@@ -17,9 +17,9 @@ _MIGRATIONS = {
 FORMAT_VERSION = max(_MIGRATIONS)
 
 
-def stored_now() -> int:
+def stored_now() -> float:
     """For the `stored` columns."""
-    return int(time.time())
+    return time.time()
 
 
 class Database(AbstractContextManager["Database"]):
@@ -29,7 +29,7 @@ class Database(AbstractContextManager["Database"]):
         """Without a path, the state is a temporary file that vanishes with the process."""
         self._name = path or "the temporary state"
         self._lock = RLock()
-        with self._explained():
+        with self.explained():
             if path:
                 path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
                 path.touch(mode=0o600)
@@ -48,7 +48,7 @@ class Database(AbstractContextManager["Database"]):
 
     def verify(self) -> None:
         """Finds damage before anything is written on top of it."""
-        with self._explained():
+        with self.explained():
             (result,) = self.sql.execute("PRAGMA quick_check(1)").fetchone()
             if result != "ok":
                 raise sqlite3.DatabaseError(" ".join(result.split()))
@@ -57,7 +57,7 @@ class Database(AbstractContextManager["Database"]):
         version = self._version()
         self.sql.executescript("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000")
         if version == 0:
-            journal = "WAL" if is_lasting else "OFF"  # a temporary state does not outlive a failure
+            journal = "WAL" if is_lasting else "MEMORY"
             self.sql.execute(f"PRAGMA journal_mode = {journal}")
         if version < FORMAT_VERSION:
             self._migrate()
@@ -79,7 +79,7 @@ class Database(AbstractContextManager["Database"]):
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        with self._lock, self._explained():
+        with self._lock, self.explained():
             if self.sql.in_transaction:
                 yield
                 return
@@ -88,9 +88,26 @@ class Database(AbstractContextManager["Database"]):
                 yield
 
     @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def savepoint(self) -> Iterator[None]:
+        """A part of a transaction, which is undone if it fails."""
+        with self.transaction():
+            self.sql.execute("SAVEPOINT part")
+            try:
+                yield
+            except Exception:
+                if self.sql.in_transaction:  # a full disk has undone all of it
+                    self.sql.execute("ROLLBACK TO part")
+                raise
+            finally:
+                if self.sql.in_transaction:
+                    self.sql.execute("RELEASE part")
+
+    @contextmanager
+    def explained(self) -> Iterator[None]:
         try:
             yield
+        except sqlite3.ProgrammingError, sqlite3.DataError, sqlite3.IntegrityError:
+            raise  # the fault of a value, and not of the file
         except sqlite3.Error as error:
             is_damaged = type(error) is sqlite3.DatabaseError
             advice = " It is damaged, and was left as it is. Move it away to rebuild it."

@@ -1,6 +1,7 @@
 """Stored findings. Alerts are a function of this table, whatever order it was filled in."""
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from msgspec.structs import astuple
@@ -10,7 +11,8 @@ from logwarden.state.database import Database, stored_now
 
 _COLUMNS = ", ".join(Finding.__struct_fields__)
 _IN_SPAN = "detector = ? AND entity = ? AND time BETWEEN ? AND ?"
-_FIRED = f"{_IN_SPAN} AND fired_at IS NOT NULL"
+_IN_SHARE = f"""{_IN_SPAN} AND fired_at IS NOT NULL
+                AND (time > ? OR stored > ?) AND time <= ? AND stored <= ?"""
 _TOUCH = """ON CONFLICT DO UPDATE
             SET first = min(first, excluded.first), last = max(last, excluded.last)"""
 
@@ -22,6 +24,31 @@ class Span(NamedTuple):
     entity: str
     first: int
     last: int
+
+
+class Cut(NamedTuple):
+    """What an alert held when it was closed: events until one time, and stored by another.
+
+    An event's own time is not enough. One dated ahead would let the alert swallow what follows.
+    """
+
+    until: int
+    built: float
+
+
+_NOTHING, _EVERYTHING = Cut(-1, 0), Cut(2**62, inf)
+
+
+class Share(NamedTuple):
+    """The part of a period's evidence that is one alert: all of it, unless some has been closed."""
+
+    period: Span
+    after: Cut = _NOTHING
+    within: Cut = _EVERYTHING
+
+    @property
+    def values(self) -> tuple[object, ...]:
+        return *self.period, *self.after, *self.within
 
 
 class Tally(NamedTuple):
@@ -44,12 +71,12 @@ class FindingStore:
 
     def add(self, findings: list[Finding]) -> None:
         """A finding that is already there changes only in that the LLM may now have a say."""
-        slots = ", ".join("?" * len(Finding.__struct_fields__))
+        slots, stored = ", ".join("?" * len(Finding.__struct_fields__)), stored_now()
         self._sql.executemany(
-            f"""INSERT INTO findings VALUES ({slots}, {stored_now()})
+            f"""INSERT INTO findings VALUES ({slots}, ?)
                 ON CONFLICT DO UPDATE SET fired_at = excluded.fired_at, case_id = excluded.case_id
                 WHERE excluded.case_id IS NOT NULL""",
-            map(astuple, findings),
+            ((*astuple(finding), stored) for finding in findings),
         )
         times: dict[tuple[str, str], list[int]] = {}
         for finding in findings:
@@ -67,8 +94,9 @@ class FindingStore:
         return earliest
 
     def take_touched(self, detector: str) -> Iterator[Span]:
-        spans = self._sql.execute("SELECT * FROM touched WHERE detector = ?", (detector,))
-        yield from map(Span._make, spans)
+        """In order of time, so that an incident is not renamed for each earlier alert."""
+        query = "SELECT * FROM touched WHERE detector = ? ORDER BY first"
+        yield from map(Span._make, self._sql.execute(query, (detector,)))
         self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
 
     def take_quiet(self, detector: str, since: int, limit: int) -> list[Span]:
@@ -86,6 +114,11 @@ class FindingStore:
     def within(self, span: Span) -> Iterator[Finding]:
         query = f"SELECT {_COLUMNS} FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref, value"
         return (Finding(*row) for row in self._sql.execute(query, span))
+
+    def take_out(self, span: Span) -> list[Finding]:
+        findings = list(self.within(span))
+        self._sql.execute(f"DELETE FROM findings WHERE {_IN_SPAN}", span)
+        return findings
 
     def fire(self, span: Span, at: int) -> None:
         self._sql.execute(
@@ -122,21 +155,27 @@ class FindingStore:
         starts = self._sql.execute(query, (length, length, *span))
         return [span._replace(first=start, last=start + length - 1) for (start,) in starts]
 
-    def tallies(self, span: Span) -> list[Tally]:
+    def tallies(self, share: Share) -> list[Tally]:
         query = f"""SELECT ip, host, user, inside, min(refused), count(DISTINCT ref),
                            min(time), max(time), min(fired_at)
-                    FROM findings WHERE {_FIRED} GROUP BY ip, host, user, inside"""
-        return list(map(Tally._make, self._sql.execute(query, span)))
+                    FROM findings WHERE {_IN_SHARE} GROUP BY ip, host, user, inside"""
+        return list(map(Tally._make, self._sql.execute(query, share.values)))
 
-    def best_evidence(self, span: Span, steps: int, limit: int) -> list[Finding]:
+    def linking_traces(self, share: Share) -> list[str]:
+        """Those with an address or a process, of all the evidence and not only the best."""
+        query = f"""SELECT DISTINCT traces FROM findings WHERE {_IN_SHARE}
+                    AND (instr(traces, '.ip=') OR instr(traces, '.entity_id='))"""
+        return [traces for (traces,) in self._sql.execute(query, share.values)]
+
+    def best_evidence(self, share: Share, steps: int, limit: int) -> list[Finding]:
         """The strongest and earliest findings of each step of the detector."""
-        query = f"""SELECT {_COLUMNS} FROM findings WHERE {_FIRED} AND step = ?
+        query = f"""SELECT {_COLUMNS} FROM findings WHERE {_IN_SHARE} AND step = ?
                     ORDER BY score DESC, time, text LIMIT ?"""
         each = max(1, limit // steps)
         return [
             Finding(*row)
             for step in range(steps)
-            for row in self._sql.execute(query, (*span, step, each))
+            for row in self._sql.execute(query, (*share.values, step, each))
         ]
 
     def of_case(self, case_id: str) -> list[Finding]:

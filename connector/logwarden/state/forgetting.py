@@ -55,6 +55,9 @@ def forget_old(database: Database, retention_days: float, longest_window: int) -
                  UNION SELECT id FROM outbox WHERE kind = 'incidents')""",
             "DELETE FROM summaries WHERE incident_id NOT IN (SELECT incident_id FROM alerts)",
             "DELETE FROM links WHERE alert_id NOT IN (SELECT id FROM alerts)",
+            "DELETE FROM reach WHERE incident_id NOT IN (SELECT incident_id FROM alerts)",
+            """DELETE FROM written WHERE id NOT IN
+               (SELECT id FROM alerts UNION SELECT incident_id FROM alerts)""",
             "DELETE FROM closures WHERE alert_id NOT IN (SELECT id FROM alerts)",
             "DELETE FROM changed_incidents WHERE id NOT IN (SELECT incident_id FROM alerts)",
             """DELETE FROM notices WHERE incident_id NOT IN

@@ -25,12 +25,30 @@ class LinkStore:
         )
 
     def incidents_reached(self, link: Link) -> set[str]:
-        rows = self._sql.execute(
-            """SELECT DISTINCT incident_id FROM links JOIN alerts ON alerts.id = alert_id
-               WHERE link = ? AND end BETWEEN ? AND ? AND start <= ?""",
-            (link.partner, link.start, link.end + _LONGEST, link.end),
+        query = "SELECT incident_id FROM reach WHERE link = ? AND end >= ? AND start <= ?"
+        return {id for (id,) in self._sql.execute(query, (link.partner, link.start, link.end))}
+
+    def extend_reach(self, incident_id: str, links: list[Link]) -> None:
+        """Spans that overlap become one, so that a search does not grow with the incident."""
+        overlapping = """DELETE FROM reach INDEXED BY reach_by_time
+                         WHERE link = ? AND end >= ? AND start <= ? AND incident_id = ?
+                         RETURNING start, end"""
+        for key, _, start, end in links:
+            for first, last in self._sql.execute(
+                overlapping, (key, start, end, incident_id)
+            ).fetchall():
+                start, end = min(start, first), max(end, last)
+            self._sql.execute(
+                "INSERT INTO reach VALUES (?, ?, ?, ?)", (key, incident_id, start, end)
+            )
+
+    def move_reach(self, source: str, target: str) -> None:
+        self._sql.execute(
+            "UPDATE reach SET incident_id = ? WHERE incident_id = ?", (target, source)
         )
-        return {incident_id for (incident_id,) in rows}
+
+    def drop_reach(self, incident_id: str) -> None:
+        self._sql.execute("DELETE FROM reach WHERE incident_id = ?", (incident_id,))
 
     def nearest(self, alert: Alert, links: list[Link], limit: int) -> list[str]:
         """The other alerts that offer a partner of these links within a day, whatever its reach."""

@@ -1,5 +1,6 @@
 """What each notification channel has been told, and what it is still owed."""
 
+import json
 from typing import NamedTuple
 
 from logwarden.records import Severity
@@ -10,7 +11,7 @@ class Notice(NamedTuple):
     incident_id: str
     severity: Severity
     is_escalation: bool
-    queued: int
+    queued: float
 
 
 class NoticeStore:
@@ -33,7 +34,19 @@ class NoticeStore:
         (told,) = self._sql.execute(query, (channel, *ids)).fetchone()
         if severity > told:
             row = (channel, ids[0], severity, told > 0, stored_now())
-            self._sql.execute("INSERT INTO notices VALUES (?, ?, ?, ?, ?, NULL)", row)
+            self._sql.execute("INSERT INTO notices VALUES (?, ?, ?, ?, ?, NULL, 0)", row)
+
+    def told_to_all(self, ids: list[str]) -> int:
+        """The severity of which each channel that is owed the incident has been told."""
+        query = """SELECT coalesce(min(told), 0) FROM (
+                       SELECT max(iif(sent IS NULL, 0, severity)) AS told FROM notices
+                       WHERE incident_id IN (SELECT value FROM json_each(?)) GROUP BY channel)"""
+        return int(self._sql.execute(query, (json.dumps(ids),)).fetchone()[0])
+
+    def recall(self, channel: str, ids: list[str], severity: int) -> None:
+        """Notes what an earlier state has sent."""
+        query = "INSERT OR IGNORE INTO notices VALUES (?, ?, ?, false, 0, 0, 0)"
+        self._sql.executemany(query, ((channel, id, severity) for id in ids))
 
     def owed(self, channel: str) -> list[Notice]:
         rows = self._sql.execute(
@@ -54,8 +67,12 @@ class NoticeStore:
         query = "SELECT count(*) FROM notices WHERE channel = ? AND sent > ?"
         return int(self._sql.execute(query, (channel, stored_now() - seconds)).fetchone()[0])
 
+    def mark_tried(self, channel: str, notices: list[Notice]) -> None:
+        query = "UPDATE notices SET tries = tries + 1 WHERE channel = ? AND incident_id = ?"
+        self._sql.executemany(query, ((channel, notice.incident_id) for notice in notices))
+
     def mark_sent(self, channel: str, notices: list[Notice]) -> None:
         self._sql.executemany(
-            f"INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?, {stored_now()})",
+            f"INSERT OR REPLACE INTO notices VALUES (?, ?, ?, ?, ?, {stored_now()}, 0)",
             ((channel, *notice) for notice in notices),
         )

@@ -29,7 +29,14 @@ class Outbox:
     def size(self) -> int:
         return int(self._sql.execute("SELECT count(*) FROM outbox").fetchone()[0])
 
-    def acknowledge(self, entry: Entry) -> None:
+    def written(self, id: str) -> int | None:
+        """The number of events in the document, as it was last acknowledged."""
+        rows = self._sql.execute("SELECT count FROM written WHERE id = ?", (id,))
+        return next((count for (count,) in rows), None)
+
+    def acknowledge(self, entry: Entry, count: int | None) -> None:
+        if count is not None:
+            self._sql.execute("INSERT OR REPLACE INTO written VALUES (?, ?)", (entry.id, count))
         deleted = self._sql.execute("DELETE FROM outbox WHERE sequence = ?", (entry.sequence,))
         if not deleted.rowcount:
             # Another process changed the document meanwhile, and we may have overwritten it.

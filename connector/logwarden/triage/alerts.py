@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from logwarden.detect.classifier.scoring import SUSPICIOUS, label_of
 from logwarden.detect.findings import entity_values
+from logwarden.detect.roles import CONTACTED
 from logwarden.records import (
     DAY,
     HOUR,
@@ -19,13 +20,14 @@ from logwarden.records import (
     Verdict,
     stable_id,
 )
-from logwarden.state.findings import Span, Tally
+from logwarden.state.findings import Share, Tally
 from logwarden.text.display import counted, listed
 from logwarden.triage.decisions import SCORING_DETECTORS, needs_review, verdict_of
 
 MAX_EVIDENCE = 6
-MAX_NAMES = 20
+MAX_NAMES = 10_000
 
+_LINKING = (".ip", ".entity_id")
 _ONE_LOWER = dict(zip(list(Severity)[1:], Severity, strict=False))
 
 
@@ -34,15 +36,17 @@ def period_of(entity: str) -> int:
     return DAY if entity.startswith(("source.ip=", "session=")) else HOUR
 
 
-def alert_id(period: Span) -> str:
-    return stable_id(period.detector, period.entity, period.first)
+def alert_id(share: Share) -> str:
+    period = share.period
+    return stable_id(period.detector, period.entity, max(period.first, share.after.until + 1))
 
 
 def build_alert(
     detector: Detector,
-    period: Span,
+    share: Share,
     tallies: list[Tally],
     evidence: list[Finding],
+    linking_traces: list[str],
     ruling: Ruling | None,
 ) -> Alert:
     """`ruling` is the LLM's on the strongest evidence, which comes first."""
@@ -51,7 +55,8 @@ def build_alert(
     severity = detector.severity
     if detector.by == "sigma":
         verdict = own_verdict(detector, strongest)
-        seen = "; ".join(dict.fromkeys(each.reason for each in evidence if each.reason))
+        reasons = (each.reason for each in evidence if each.reason and not detector.tool)
+        seen = "; ".join(dict.fromkeys(reasons))
         matched = f"{counted(count, 'event')} matched{'. Noted: ' if seen else ''}{seen}."
         explanation = f"{detector.description} {matched}"
     else:
@@ -69,9 +74,9 @@ def build_alert(
     # After guesses at many accounts, the one that matters is the one that was opened.
     named = [tally for tally in tallies if tally.inside] or tallies
     return Alert(
-        id=alert_id(period),
+        id=alert_id(share),
         detector=detector,
-        entity=period.entity,
+        entity=share.period.entity,
         start=min(tally.start for tally in tallies),
         end=max(tally.end for tally in tallies),
         raised=min(tally.raised for tally in tallies),
@@ -85,7 +90,7 @@ def build_alert(
         users=_names(tally.user for tally in named),
         inside=bool(named[0].inside),
         refused=all(tally.refused for tally in tallies),
-        traces=_traces(evidence),
+        traces=_traces(evidence, linking_traces),
         needs_review=needs_review(strongest.score, ruling),
         ruling=ruling,
         earlier_verdict=verdict_of(strongest.score, None) if verdict.by.startswith("llm") else None,
@@ -120,6 +125,8 @@ def title_of(alert: Alert) -> str:
     parts = [alert.detector.name]
     if alert.ips:
         parts.append(f"from {listed(alert.ips)}")
+    if contacted := alert.traces.get(CONTACTED):
+        parts.append(f"to {listed(contacted)}")
     if alert.hosts:
         parts.append(f"on {listed(alert.hosts)}")
     if alert.inside and alert.users:
@@ -140,8 +147,12 @@ def _quoted(findings: list[Finding]) -> list[Evidence]:
     return sorted(by_event.values(), key=lambda each: (each.time, each.text))
 
 
-def _traces(findings: list[Finding]) -> dict[str, list[str]]:
+def _traces(findings: list[Finding], linking: list[str]) -> dict[str, list[str]]:
     each = [entity_values(finding.traces) for finding in findings]
+    each += (
+        {name: it for name, it in entity_values(traces).items() if name.endswith(_LINKING)}
+        for traces in linking
+    )
     names = sorted({name for traces in each for name in traces})
     return {name: _names(traces.get(name, "") for traces in each) for name in names}
 

@@ -5,30 +5,29 @@ from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import cached_property
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Self
 
 from pydantic import (
-    BeforeValidator,
     Field,
-    IPvAnyNetwork,
     RootModel,
     field_validator,
     model_validator,
 )
 
+from logwarden.detect.findings import entity_values
+from logwarden.detect.other_tools import RULE, tool_of
 from logwarden.detect.sigma.rules import RuleSet
 from logwarden.errors import UsageError
 from logwarden.normalize.clock import as_datetime, now
 from logwarden.normalize.templates import fits_template
 from logwarden.records import Detector, Event, Finding, stable_id
-from logwarden.settings import Section, explained_faults, read_yaml
+from logwarden.settings import Network, Section, explained_faults, read_yaml
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 Text = Annotated[str, Field(min_length=1, coerce_numbers_to_str=True)]
-Network = Annotated[IPvAnyNetwork, BeforeValidator(lambda it: ip_network(str(it), strict=False))]
 
 
 class Exemption(Section):
@@ -37,6 +36,7 @@ class Exemption(Section):
     reason: Text
     expires: date | None = None
     rule: Text | None = None
+    tool: Text | None = None
     ip: Network | None = None
     host: Text | None = None
     user: Text | None = None
@@ -51,23 +51,32 @@ class Exemption(Section):
 
     @model_validator(mode="after")
     def _has_a_condition(self) -> Self:
-        if not (self.rule or self.ip or self.host or self.user or self.template):
-            raise ValueError("give a rule, ip, host, user or template, or it would hide everything")
+        if not (self.rule or self.tool or self.ip or self.host or self.user or self.template):
+            raise ValueError(
+                "give a rule, tool, ip, host, user or template, or it hides everything"
+            )
         return self
 
     @cached_property
     def id(self) -> str:
-        return "exception-" + stable_id(self.rule, self.ip, self.host, self.user, self.template)
+        conditions = self.rule, self.ip, self.host, self.user, self.template
+        return "exception-" + stable_id(*conditions, *filter(None, [self.tool]))
 
     @property
     def is_expired(self) -> bool:
         return self.expires is not None and self.expires < as_datetime(now()).date()
+
+    def names(self, finding: Finding) -> bool:
+        """Whether its rule is the name that another tool gave the alert."""
+        name = entity_values(finding.entity).get("name", "") if finding.detector == RULE else ""
+        return name.lower() == (self.rule or "").lower()
 
     def covers(self, finding: Finding, event: Event) -> bool:
         return (
             (not self.ip or (bool(finding.ip) and ip_address(finding.ip) in self.ip))
             and (not self.host or fnmatchcase(finding.host.lower(), self.host.lower()))
             and (not self.user or fnmatchcase(finding.user.lower(), self.user.lower()))
+            and (not self.tool or fnmatchcase(tool_of(event.fields), self.tool.lower()))
             and (not self.template or fits_template(event, self.template))
         )
 
@@ -88,7 +97,9 @@ class ExceptionFilter:
     ) -> None:
         self._exceptions = exceptions
         ids = {name.lower(): each.id for each in detectors for name in (each.id, each.name)}
-        self.unknown_rules = [e.rule for e in exceptions if e.rule and e.rule.lower() not in ids]
+        self.unknown_rules = [
+            e.rule for e in exceptions if e.rule and not e.tool and e.rule.lower() not in ids
+        ]
         self._scopes = [
             _with_parts(ids.get(each.rule.lower(), ""), rule_set) if each.rule else None
             for each in exceptions
@@ -103,7 +114,7 @@ class ExceptionFilter:
         by_ref = {event.ref: event for event in events}
         for finding in findings:
             for exception, scope in active:
-                in_scope = scope is None or finding.detector in scope
+                in_scope = scope is None or finding.detector in scope or exception.names(finding)
                 if in_scope and exception.covers(finding, by_ref[finding.ref]):
                     finding.detector, finding.entity = exception.id, finding.detector
                     finding.fired_at = finding.case_id = None

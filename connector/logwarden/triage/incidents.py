@@ -5,10 +5,11 @@ from itertools import compress
 from msgspec.structs import replace
 
 from logwarden.models.base import LinkModel
-from logwarden.records import Alert, Link, Login, stable_id
+from logwarden.records import Alert, Link, Login, refs_in, stable_id
 from logwarden.state.alerts import AlertStore
 from logwarden.state.closures import ClosureStore
 from logwarden.state.database import Database
+from logwarden.state.dead_letters import DeadLetters
 from logwarden.state.habits import HabitStore
 from logwarden.state.links import LinkStore
 from logwarden.state.logins import LoginStore
@@ -19,10 +20,14 @@ from logwarden.triage.neighbours import edges_from
 
 
 class Correlator:
-    def __init__(self, database: Database, model: LinkModel | None) -> None:
+    def __init__(
+        self, database: Database, model: LinkModel | None, dead_letters: DeadLetters
+    ) -> None:
         """Without a model, the rarity weights decide which links hold."""
         self._database = database
         self._model = model
+        self._dead_letters = dead_letters
+        self._weakened: list[str] = []
         self._alerts = AlertStore(database)
         self._links = LinkStore(database)
         self._logins = LoginStore(database)
@@ -43,12 +48,29 @@ class Correlator:
         if _covers(links, self._links.of_alert(alert.id)):
             self._join(alert, links)
         else:
-            self._regroup(alert.incident_id)
+            self._weakened.append(alert.id)
 
     def follow_new_logins(self) -> None:
         for alert_id in self._logins.take_affected_alerts():
             if alert := self._alerts.get(alert_id):
-                self.file(alert)
+                with (
+                    self._dead_letters.catching("correlation", refs_in([alert])),
+                    self._database.savepoint(),
+                ):
+                    self.file(alert)
+
+    def regroup(self) -> None:
+        """Late events have weakened links, so incidents may fall apart. Each is looked at once."""
+        done = set[str]()
+        for id in self._weakened:
+            if id not in done and (alert := self._alerts.get(id)):
+                members = self._alerts.of_incident(alert.incident_id)
+                done.update(member.id for member in members)
+                with (
+                    self._dead_letters.catching("correlation", refs_in([alert])),
+                    self._database.savepoint(),
+                ):
+                    self._regroup(alert.incident_id, members)
 
     def _login_behind(self, alert: Alert) -> Login | None:
         if alert.ips or not alert.hosts:
@@ -66,18 +88,20 @@ class Correlator:
             each for each in self._reached(alert, links) if not self._closures.is_closed(each)
         }
         if not alert.incident_id or self._closures.is_closed(alert.incident_id):
-            self._alerts.assign(alert.id, own := _named_after(alert.id))
+            self._alerts.assign(alert.id, own := named_after(alert.id))
             related.add(own)
         else:
             related.add(alert.incident_id)
         _, founder = min(map(self._alerts.first_raised, related - {""}))
-        incident_id = _named_after(founder)
+        incident_id = named_after(founder)
         moved = [alert.id]
         for former in related - {"", incident_id}:
             moved += self._alerts.move(former, incident_id)
-            if alert.incident_id or former != _named_after(alert.id):
+            self._links.move_reach(former, incident_id)
+            if alert.incident_id or former != named_after(alert.id):
                 self._alerts.record_merge(former, incident_id)
                 self._outbox.add("incidents", [former])
+        self._links.extend_reach(incident_id, links)
         self._announce(incident_id, moved)
 
     def _reached(self, alert: Alert, links: list[Link]) -> set[str]:
@@ -89,18 +113,21 @@ class Correlator:
         holding = self._model.score_edges(edges) >= self._model.threshold
         return {each.incident_id for each in compress(neighbours, holding)}
 
-    def _regroup(self, incident_id: str) -> None:
-        """A late event has weakened a link, so the incident may fall apart."""
-        members = self._alerts.of_incident(incident_id)
+    def _regroup(self, incident_id: str, members: list[Alert]) -> None:
+        earlier_ids = [incident_id, *self._alerts.former_ids(incident_id)]
+        self._links.drop_reach(incident_id)
         for member in members:
             self._links.put(member.id, [])
             self._alerts.assign(member.id, "")
         for member in members:
             self._join(replace(member, incident_id=""), self._linker.links_of(member))
-        founder = self._alerts.get(min(members, key=lambda each: (each.raised, each.id)).id)
-        if founder and not self._alerts.of_incident(incident_id):
-            self._alerts.record_merge(incident_id, founder.incident_id)
-        self._outbox.add("incidents", [incident_id])
+        founder = min(members, key=lambda each: (each.raised, each.id))
+        namesakes = {named_after(member.id): member for member in members}
+        for id in earlier_ids:
+            heir = self._alerts.get(namesakes.get(id, founder).id)
+            if heir and heir.incident_id != id:
+                self._alerts.record_merge(id, heir.incident_id)
+        self._outbox.add("incidents", earlier_ids)
 
     def _announce(self, incident_id: str, alert_ids: list[str]) -> None:
         self._outbox.add("alerts", alert_ids)
@@ -108,7 +135,7 @@ class Correlator:
         self._notices.note_change(incident_id)
 
 
-def _named_after(alert_id: str) -> str:
+def named_after(alert_id: str) -> str:
     return stable_id("incident", alert_id)
 
 

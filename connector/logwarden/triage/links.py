@@ -5,9 +5,11 @@ as a proxy, a busy host or a deployment account, links only together with anothe
 """
 
 from collections.abc import Iterator
-from ipaddress import ip_address, ip_network
+from ipaddress import ip_network
+from itertools import islice
 
 from logwarden.detect.surroundings import is_personal
+from logwarden.normalize.addresses import is_loopback
 from logwarden.records import DAY, HOUR, MINUTE, Alert, Link, link_key
 from logwarden.state.habits import HabitStore
 
@@ -16,6 +18,8 @@ INSIDE_REACH = 2 * HOUR
 BREAK_IN_REACH = HOUR
 """From an attack on a host to activity inside it."""
 LEAST_REACH = 2 * MINUTE
+MAX_LINKS = 100_000
+"""Of one sort, for one alert. Each host has links for each account."""
 
 # How many it is usual to have of each. Three times as many are a crowd.
 _USUAL = {"accounts_at": 1, "browsers_at": 5, "accounts_on": 3, "hosts_of": 4, "attackers_of": 2}
@@ -27,12 +31,17 @@ class Linker:
         self._habits = habits
 
     def links_of(self, alert: Alert) -> list[Link]:
-        addresses = [ip for ip in alert.ips if not ip_address(ip).is_loopback]
-        links = [link for ip in addresses for link in self._from_address(alert, ip)]
-        if alert.login and not ip_address(alert.login.ip).is_loopback:
+        addresses = [ip for ip in alert.ips if not is_loopback(ip)]
+        from_addresses = (link for ip in addresses for link in self._from_address(alert, ip))
+        links = list(islice(from_addresses, MAX_LINKS))
+        if alert.window:  # one burst is several alerts where it crosses from one period to the next
+            links.append(_shared(alert, alert.window, "window", alert.detector.id, alert.entity))
+        if alert.login and not is_loopback(alert.login.ip):
             links += self._from_address(alert, alert.login.ip)
         if alert.inside or not addresses:
-            links += (link for host in alert.hosts for link in self._inside(alert, host.lower()))
+            inside = (link for host in alert.hosts for link in self._inside(alert, host.lower()))
+            links += islice(inside, MAX_LINKS)
+            links += self._of_accounts(alert)
         else:
             links += self._outside(alert, addresses)
         return list({link.key: link for link in links}.values())
@@ -65,13 +74,15 @@ class Linker:
         if weight := self._weight("accounts_on", host, alert.start):
             yield _shared(alert, weight * INSIDE_REACH, "host", host)
 
+    def _of_accounts(self, alert: Alert) -> Iterator[Link]:
+        for user in filter(is_personal, alert.users):
+            if weight := self._weight("hosts_of", user.lower(), alert.start):
+                yield _shared(alert, weight * INSIDE_REACH, "account", user)
+
     def _inside(self, alert: Alert, host: str) -> Iterator[Link]:
         yield from self._on_host(alert, host)
         for user in alert.users or [""]:
             yield _shared(alert, INSIDE_REACH, "seat", host, user)
-        for user in filter(is_personal, alert.users):
-            if weight := self._weight("hosts_of", user.lower(), alert.start):
-                yield _shared(alert, weight * INSIDE_REACH, "account", user)
         for field, role, other in (
             ("process.entity_id", "process", "child of"),
             ("process.parent.entity_id", "child of", "process"),
@@ -90,6 +101,9 @@ class Linker:
                 network = ip_network((ip, 48 if ":" in ip else 16), strict=False)
                 for value in alert.traces.get(field, ()):
                     yield _shared(alert, INSIDE_REACH, field, value, str(network))
+        if alert.detector.tool:  # or each stranger who tries a well-known exploit is an incident
+            for target in alert.traces.get("destination.ip") or alert.hosts:
+                yield _shared(alert, ADDRESS_REACH, "signature", alert.detector.name, target)
         if not alert.is_futile:
             aimed_at = alert.traces.get("destination.ip", [])
             hosts = [*filter(None, map(self.host_at, aimed_at))] or alert.hosts

@@ -8,6 +8,7 @@ from functools import cached_property
 from msgspec import json
 
 from logwarden import bundled
+from logwarden.detect.other_tools import as_reported
 from logwarden.detect.sigma.cache import cached_rules
 from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.trained import link_model, trained_models
@@ -33,8 +34,9 @@ class Policy:
         self._filter = ExceptionFilter(self.exceptions, self.alerting.values(), rule_set)
         for problem in rule_set.problems:
             log.warning("Rule not loaded: %s", problem)
+        hint = " If that is another tool's alert, add its `tool`."
         for name in self._filter.unknown_rules:
-            log.warning("An exception names the rule %r, which is not loaded.", name)
+            log.warning("An exception names the rule %r, which is not loaded.%s", name, hint)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -57,4 +59,4 @@ class Policy:
         return findings
 
     def _severity(self, finding: Finding) -> int:
-        return self.alerting[finding.detector].severity
+        return as_reported(self.alerting[finding.detector], finding.entity).severity

@@ -37,6 +37,10 @@ MALICIOUS = 0.9
 """From here the evidence is too strong for the LLM to clear."""
 
 _BY_NAME = {each.name: each for each in INDICATORS}
+_ABOUT_MODELS = frozenset(each.name for each in INDICATORS if each.category == "prompt_injection")
+_PLAIN_ORDERS = {
+    it for it in _ABOUT_MODELS if _BY_NAME[it].strength == "strong" and _BY_NAME[it].pattern
+}
 _RECENT = 1000
 _score = attrgetter("score")
 
@@ -54,10 +58,8 @@ class Assessment(Struct, frozen=True):
     field: str = ""
     value: str = ""
     """What the evidence was found in."""
-
-    @property
-    def addresses_a_model(self) -> bool:
-        return any(indicator.category == "prompt_injection" for indicator, _ in self.reasons)
+    addresses_a_model: bool = False
+    """Or is worded as if it did. Only a plain order counts towards the score."""
 
     @property
     def category(self) -> str | None:
@@ -68,7 +70,12 @@ class Assessment(Struct, frozen=True):
         return f"Found in {self.field}: {'; '.join(raised)}." if raised else ""
 
 
-_UNSCORED = Assessment(-1)
+def _worst(assessments: list[Assessment]) -> Assessment:
+    """Words for a model count wherever in the event they stand."""
+    worst = max(assessments, key=_score)
+    if not worst.addresses_a_model and any(each.addresses_a_model for each in assessments):
+        return replace(worst, addresses_a_model=True)
+    return worst
 
 
 class Classifier:
@@ -94,16 +101,11 @@ class Classifier:
     def assess(self, event: Event) -> Assessment:
         if ANY_PARSED.isdisjoint(event.fields):  # as most are
             return self._by_field["message"][event.shape]
-        worst = _UNSCORED
-        for field, value in values_of(event):
-            found = self._by_field[field][value]
-            if found.score > worst.score:
-                worst = found
-        return worst
+        return _worst([self._by_field[field][value] for field, value in values_of(event)])
 
     def _assess_field(self, field: str, value: str) -> Assessment:
         if field in URL_FIELDS:
-            found = max(map(self._parameters.__getitem__, url_parts(value)), key=_score)
+            found = _worst(list(map(self._parameters.__getitem__, url_parts(value))))
         else:
             found = self.assess_value(CONTEXT_OF[field], value)
         return replace(found, field=field) if found.reasons else found
@@ -128,6 +130,9 @@ class Classifier:
     def _weigh_evidence(
         self, context: Context, evidence: tuple[str, ...], words: tuple[str, ...]
     ) -> Assessment:
+        signature, addresses_a_model = " ".join(evidence), not _ABOUT_MODELS.isdisjoint(evidence)
+        if _PLAIN_ORDERS.isdisjoint(evidence):
+            evidence = tuple(name for name in evidence if name not in _ABOUT_MODELS)
         counts = features(context, evidence)
         odds, contributions = self._model.explain(counts)
         reasons = []
@@ -140,7 +145,8 @@ class Classifier:
             if odds >= 0:
                 reasons += [(_learned(word), contributions[word]) for word in words]
         reasons.sort(key=lambda reason: -reason[1])
-        return Assessment(round(1 / (1 + exp(-odds)), 4), " ".join(evidence), tuple(reasons))
+        score = round(1 / (1 + exp(-odds)), 4)
+        return Assessment(score, signature, tuple(reasons), addresses_a_model=addresses_a_model)
 
 
 def _learned(word: str) -> Indicator:

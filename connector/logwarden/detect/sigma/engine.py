@@ -8,6 +8,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from logwarden.detect.findings import entity_key, entity_values, finding_of
+from logwarden.detect.other_tools import RULE, under_its_own_name
 from logwarden.detect.sigma.correlation import Correlation
 from logwarden.detect.sigma.field_names import value_of, values_of
 from logwarden.detect.sigma.matcher import Matcher
@@ -36,7 +37,9 @@ class SigmaEngine:
             for rule in self.matches(event):
                 rule_id = rule.detector.id
                 if rule_id not in self.rule_set.silent:
-                    yield replace(finding_of(event, rule_id), fired_at=event.time)
+                    finding = replace(finding_of(event, rule_id), fired_at=event.time)
+                    is_anothers = rule_id == RULE and "logwarden.tool_alert" in event.fields
+                    yield under_its_own_name(finding, event.fields) if is_anothers else finding
                 for correlation, step in self._feeds[rule_id]:
                     yield from _correlated(event, correlation, step)
 

@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 from logwarden.learn.evaluation.comparison import Comparison
+from logwarden.outputs.folder import evaluation_page
 from logwarden.outputs.rendering import render
 from logwarden.records import Document
 from logwarden.text.display import as_cell, counted
@@ -16,7 +17,7 @@ SIGNIFICANT = 0.05
 def write_results(out: Path, comparison: Comparison, results: Document) -> None:
     out.mkdir(parents=True, exist_ok=True)
     (out / "metrics.json").write_text(json.dumps(results, indent=2, allow_nan=False) + "\n")
-    (out / "report.html").write_text(_page(results), "utf-8")
+    evaluation_page(out).write_text(_page(results), "utf-8")
     ids = [as_cell(redact(example.id)) for example in comparison.tested]
     with (out / "predictions.csv").open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file, lineterminator="\n")

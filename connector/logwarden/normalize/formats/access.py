@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.normalize.addresses import is_ip, is_public, source_fields
+from logwarden.normalize.addresses import HOPS, as_ip, source_fields
 from logwarden.records import Fields
 
 _QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
@@ -12,6 +12,8 @@ _REQUEST = re.compile(
     rf" \[(\d\d/\w{{3}}/\d{{4}}:[\d:.]++ [+-]\d{{4}})\] {_QUOTED} (\d{{3}}) (?:(\d{{1,18}})|-)"
     rf"(?: {_QUOTED} {_QUOTED})?"
 )
+_HOP = re.compile(r'[^\s,"]++')
+_BEFORE_USER = re.compile(r'(?<![^\s,"])([^\s,"]++)"? -(?= )')
 
 
 def parse(line: str) -> Fields | None:
@@ -19,7 +21,7 @@ def parse(line: str) -> Fields | None:
     if not found:
         return None
     stamp, request, status, size, referrer, agent = found.groups()
-    clients, _, user = line[: found.start()].partition(" - ")
+    clients, user = _split(line[: found.start()])
     fields = _client(clients)
     fields["@timestamp"] = stamp
     fields["event.category"] = "web"
@@ -45,16 +47,25 @@ def request_fields(request: str) -> Fields:
     return {"http.request.method": method, "url.original": url, "url.path": url.partition("?")[0]}
 
 
+def _split(head: str) -> tuple[str, str]:
+    """A client writes both its user name and the start of X-Forwarded-For, dashes and all."""
+    clients, _, user = head.partition(" - ")
+    if " - " in user:
+        for found in _BEFORE_USER.finditer(head):
+            if as_ip(found[1]):
+                return head[: found.end(1)], head[found.end() + 1 :]
+    return clients, user
+
+
 def _client(text: str) -> Fields:
     """One address, or a chain of proxies, perhaps after a virtual host."""
-    names = text.split()
-    if len(names) <= 1:
+    if " " not in text and "," not in text:
         return source_fields(text)
+    names = text.split()
     fields: Fields = {}
-    if not names[0].endswith(",") and not names[0].startswith('"'):
+    if names[1:] and "," not in names[0] and not names[0].startswith('"'):
         port = names.pop(0).rpartition(":")[2]
         if port.isdecimal() and len(port) <= 5:
             fields["destination.port"] = int(port)
-    names = [name.strip('",') for name in names]
-    client = next(filter(is_public, names), None) or next(filter(is_ip, names), names[0])
-    return fields | source_fields(client)
+    hops = _HOP.findall(" ".join(names)) or [""]
+    return fields | source_fields(hops[-1]) | ({HOPS: hops} if hops[1:] else {})

@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.normalize.addresses import is_ip, source_fields
+from logwarden.normalize.addresses import as_ip, source_fields
 from logwarden.records import Fields
 
 # [Thu Jun 27 06:58:09.169510 2019] [core:error] [pid 15934] [client 192.0.2.7:12345] AH00126: ...
@@ -28,6 +28,6 @@ def parse(line: str) -> Fields | None:
     if client:
         # Only 2.4 logs a process id, and with it the client's port, even after an IPv6 address.
         address, _, port = client.rpartition(":")
-        has_port = pid and is_ip(address) and port.isdecimal() and len(port) <= 5
+        has_port = pid and as_ip(address) and port.isdecimal() and len(port) <= 5
         fields |= source_fields(address, port) if has_port else source_fields(client)
     return fields

@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.normalize.addresses import source_fields
+from logwarden.normalize.addresses import as_ip, source_fields
 from logwarden.records import Fields
 
 # 03/04/2020-18:35:55.256520  [**] [1:2100498:7] GPL ATTACK_RESPONSE id check returned root [**]
@@ -29,6 +29,6 @@ def parse(line: str) -> Fields | None:
         "event.severity": int(priority),
         "rule.id": rule_id,
         "rule.name": name,
-        "destination.ip": target,
+        **({"destination.ip": ip} if (ip := as_ip(target)) else {}),
         "destination.port": int(target_port),
     }

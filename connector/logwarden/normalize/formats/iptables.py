@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.normalize.addresses import source_fields
+from logwarden.normalize.addresses import as_ip, source_fields
 from logwarden.records import Fields
 
 # [UFW BLOCK] IN=eth0 OUT= MAC=90:10:35 SRC=203.0.113.36 DST=10.0.0.5 LEN=52 PROTO=TCP SPT=1 DPT=445
@@ -16,12 +16,12 @@ def parse(message: str) -> Fields | None:
         return None
     # An ICMP error quotes, in brackets, the packet that caused it.
     values = dict(_PAIR.findall(packet.partition(" [")[0]))
-    if "SRC" not in values or "DST" not in values:
+    if "SRC" not in values or not (destination := as_ip(values.get("DST", ""))):
         return None
     fields = source_fields(values["SRC"]) | {
         "event.dataset": "iptables.log",
         "event.category": "network",
-        "destination.ip": values["DST"],
+        "destination.ip": destination,
         "network.transport": values.get("PROTO", "").lower(),
     }
     for name, ecs in (("SPT", "source.port"), ("DPT", "destination.port")):

@@ -1,6 +1,8 @@
 """nginx's error log."""
 
 import re
+from itertools import islice
+from urllib.parse import unquote
 
 from logwarden.normalize.addresses import source_fields
 from logwarden.normalize.formats.access import request_fields
@@ -17,7 +19,7 @@ def parse(line: str) -> Fields | None:
     if not head:
         return None
     fields: Fields = {}
-    if client := _CLIENT.search(line):
+    if client := _client(line):
         fields = source_fields(client[1]) | request_fields(client[2] or "")
     return fields | {
         "@timestamp": head[1],
@@ -26,3 +28,10 @@ def parse(line: str) -> Fields | None:
         "process.pid": int(head[3]),
         "message": line[head.end() :],
     }
+
+
+def _client(line: str) -> re.Match[str] | None:
+    """A path that imitates nginx's words comes first, and is then repeated in the real request."""
+    found = list(islice(_CLIENT.finditer(line), 100))
+    genuine = (it for it in found if f"client: {it[1]}," not in unquote(line[it.end() :]))
+    return next(genuine, found[-1] if found else None)

@@ -6,8 +6,10 @@ from logwarden.normalize.addresses import source_fields
 from logwarden.records import Fields
 
 # pam_unix(su:auth): authentication failure; logname=ana uid=1000 tty=pts/0 rhost=  user=root
+# An FTP client chooses ruser, which comes before the address. sshd sets none.
 _FAILURE = re.compile(
-    r"pam_\w++\([\w-]++:auth\): authentication failure;.*? rhost=(\S*+)(?: ++user=(\S++))?"
+    r"pam_\w++\((sshd)?[\w-]*+:auth\): authentication failure;(?(1).*?|.*)"
+    r" rhost=(?P<address>\S*+)(?: ++user=(?P<user>\S++))?"
 )
 # pam_unix(cron:session): session opened for user root(uid=0) by (uid=0)
 _SESSION = re.compile(r"pam_\w++\([\w-]++:session\): session (opened|closed) for user ([^\s(]++)")
@@ -25,8 +27,8 @@ def parse(message: str) -> Fields | None:
             "event.category": "authentication",
             "event.action": "pam_login",
             "event.outcome": "failure",
-            **(source_fields(found[1]) if found[1] else {}),
-            **({"user.name": found[2]} if found[2] else {}),
+            **(source_fields(found["address"]) if found["address"] else {}),
+            **({"user.name": found["user"]} if found["user"] else {}),
         }
     found = _OTHER.match(message)
     return {"user.name": found[1]} if found else None

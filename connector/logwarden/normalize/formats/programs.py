@@ -23,6 +23,8 @@ _PARSERS: dict[str, Callable[[str], Fields | None]] = {
     "httpd": access.parse,
 }
 
+_FIREWALLS = ("", "kernel", "ulogd", "iptables", "nftables", "ufw")
+
 # message repeated 5 times: [ Failed password for root from 203.0.113.9 port 37647 ssh2]
 _REPEATED = re.compile(r"message repeated (\d{1,6}) times: \[ ?(.*)\]")
 
@@ -32,6 +34,8 @@ def parse_message(program: str, message: str) -> Fields:
     if repeated := _REPEATED.match(message):
         fields["logwarden.repeats"], message = int(repeated[1]), repeated[2]
     parse = _PARSERS.get(program.lower())
-    # PAM logs under the name of whoever calls it, and a firewall under any prefix that it is given.
-    found = (parse and parse(message)) or pam.parse(message) or iptables.parse(message)
+    # PAM logs under the name of whoever calls it. A firewall's prefix can look like a program.
+    found = (parse and parse(message)) or pam.parse(message)
+    if not found and (program.lower() in _FIREWALLS or message.startswith("IN=")):
+        found = iptables.parse(message)
     return fields | (found or {})

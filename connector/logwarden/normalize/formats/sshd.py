@@ -31,12 +31,16 @@ _MESSAGES = {
 # Received disconnect from 192.0.2.7 port 56361:11: disconnected by user
 _OTHER = re.compile(
     r"(?:Connection (?:from|closed by|reset by)|Disconnected from|Received disconnect from"
-    r"|Did not receive identification string from) (?:(?:invalid )?user \S*+ )?"
-    r"(?P<address>[0-9a-f.:]*[0-9a-f])(?: port (?P<port>\d{1,5})|:|\s|$)"
+    r"|Did not receive identification string from) "
+    r"(?:(?:invalid )?user .* (?=\S++ port \d))?"
+    r"(?P<address>[0-9a-f.:]*[0-9a-f])(?:%\w++)?(?: port (?P<port>\d{1,5})|:|\s|$)"
 )
 
 
 def parse(message: str) -> Fields | None:
+    if message.startswith(("Failed publickey", "Failed hostbased")):
+        # The client's certificate is quoted after this. sshd ends a user's name at any colon.
+        message = message.partition(" ssh2: ")[0]
     for event, pattern in _MESSAGES.items():
         if found := pattern.match(message):
             return _login(event, found.groupdict())

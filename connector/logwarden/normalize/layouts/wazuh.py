@@ -1,5 +1,7 @@
 """Wazuh 4 alerts."""
 
+from xml.sax.saxutils import unescape
+
 from logwarden.normalize.layouts.renaming import renamed
 from logwarden.records import Fields
 
@@ -16,14 +18,15 @@ _NAMES = {
     "winlog.provider_name": ["data.win.system.providerName"],
 }
 _EVENT_DATA = "data.win.eventdata."
+_QUOTES = {"&quot;": '"', "&apos;": "'"}
 
 
 def translate(fields: Fields) -> Fields:
     found = renamed(fields, _NAMES) | {"event.dataset": "wazuh.alerts", "event.kind": "alert"}
     for name, value in fields.items():
         if name.startswith(_EVENT_DATA):
-            # Wazuh lowers each name's first letter, and doubles each backslash.
+            # Wazuh lowers each name's first letter, doubles backslashes and keeps XML's entities.
             key = name.removeprefix(_EVENT_DATA)
-            text = str(value).replace("\\\\", "\\").replace('\\"', '"')
+            text = unescape(str(value), _QUOTES).replace("\\\\", "\\").replace('\\"', '"')
             found[f"winlog.event_data.{key[:1].upper()}{key[1:]}"] = text
     return found

@@ -41,10 +41,10 @@ def as_json(documents: Iterable[Document]) -> Iterator[str]:
     yield "\n]\n"
 
 
-def as_stix(incidents: Iterable[Document]) -> Iterator[str]:
+def as_stix(incidents: Iterable[Document], written: str) -> Iterator[str]:
     def objects() -> Iterator[Document]:
         techniques = set()
-        for each in (each for incident in incidents for each in stix_objects(incident)):
+        for each in (each for incident in incidents for each in stix_objects(incident, written)):
             if each["id"] not in techniques:
                 yield each
             if each["type"] == "attack-pattern":

@@ -12,9 +12,16 @@ from logwarden.records import Document
 _HELPERS = {"graph_of": graph_of, "tactics": [name for _, name in TACTICS.values()]}
 
 
-def page(overview: Overview, extension: str, overrides: Path | None, note: str = "") -> str:
+def page(
+    overview: Overview, extension: str, overrides: Path | None, note: str = "", not_read: str = ""
+) -> str:
     return render(
-        f"reports/report.{extension}", overrides, overview=overview, note=note, **_HELPERS
+        f"reports/report.{extension}",
+        overrides,
+        overview=overview,
+        note=note,
+        not_read=not_read,
+        **_HELPERS,
     )
 
 

@@ -16,11 +16,16 @@ def stix_id(kind: str, *parts: object) -> str:
     return f"{kind}--{UUID(bytes=digest, version=4)}"
 
 
-def stix_objects(incident: Document) -> Iterator[Document]:
+def stix_objects(incident: Document, written: str) -> Iterator[Document]:
+    """`written` stands for the time of its last change, where the document does not give that."""
     ours, event = incident["logwarden"], incident["event"]
+    modified = event.get("ingested", written)
 
     def made(kind: str, key: object, **properties: object) -> Document:
-        times = {"created": event["start"], "modified": event["end"]}
+        times = {
+            "created": min(event.get("created", event["start"]), modified),
+            "modified": modified,
+        }
         return _object(kind, (ours["id"], key), **times, **properties)
 
     def related(source: Document, target: Document) -> Document:
