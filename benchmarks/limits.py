@@ -28,6 +28,7 @@ CARRIERS = {
 FILLERS = (
     *(" ", "a", "0", "1.", "%25", "&a", "&#", "\\", '"', "(", "../", "QUFB", 'a="', "a0=41 "),
     *(" from a", "mysql -pa ", "curl |", ", client: a", "/*", "password=", "IN= SRC=", " - "),
+    *("?a=", "://a:", "net user ", "{", "x, "),
     ' [02/Mar/2026:10:00:00 +0000] "',
 )
 
@@ -61,7 +62,22 @@ def flood(name, lines):
     print(f"A million distinct {name}: {timing.seconds:.0f} s, {timing.megabytes:.0f} MB.")
 
 
+def one_incident(alerts):
+    """sqlmap from one /16 network, with an alert for each address."""
+    lines = (
+        request("/", n // 20, address=f"203.0.{n // 250}.{n % 250}", agent="sqlmap/1.8")
+        for n in range(alerts)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "input.log")).write_text("\n".join(lines))
+        command = [*LOGWARDEN, "scan", path, "--out", folder, "--no-llm"]
+        seconds = timed(command, f"{alerts:,} alerts in 1 incident").seconds
+    print(f"One incident of {alerts:,} alerts: {seconds:.1f} s.")
+
+
 def main():
+    one_incident(5000)
+    one_incident(50_000)
     rng = random.Random(0)
 
     def words():

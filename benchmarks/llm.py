@@ -12,6 +12,9 @@ from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.timing import LOGWARDEN, timed
+from logwarden.detect.classifier.scoring import Classifier
+from logwarden.normalize.clock import Clock
+from logwarden.normalize.events import Normalizer
 from tests.scripted_ollama import ScriptedOllama, answer
 
 INJECTIONS = Path(__file__).with_name("injections.txt")
@@ -61,7 +64,10 @@ def main(data, llm, work):
     show_calls("web_browsing, cold", scan(browsing, work)[0])
 
     attempts = INJECTIONS.read_text("utf-8").split("\n")[1:]
-    print(f"Injection attempts flagged: {flagged_as_injection(attempts, work)}.")
+    print(f"Injection attempts that raise an alert: {flagged_as_injection(attempts, work)}.")
+    events = Normalizer(Clock()).normalize(("", line) for line in attempts if line)
+    noticed = sum(each.addresses_a_model for each in Classifier().assess_all(events))
+    print(f"Those that are noticed, and so can clear nothing: {noticed} of {len(events)}.")
     sources = (
         "web_browsing",
         "web_site.test",

@@ -30,6 +30,11 @@ models: []
 
 # Where a source keeps its fields, if it is neither ECS nor a known format.
 field_maps: []
+# The proxies and CDNs whose X-Forwarded-For is believed. Until a private one is named, any private
+# address counts as one.
+trusted_proxies: []
+# Your public addresses, which are never offered for blocking: [192.0.2.0/24].
+own_networks: []
 # How long a host or account is watched before anything about it counts as unusual.
 learning_hours: 24
 

@@ -120,7 +120,12 @@ def test_a_beacons_destination_is_blocked_and_its_source_is_the_victim(scan, cli
         [eve("ET SCAN Outbound", src_ip="10.0.0.23", dest_ip="198.51.100.99")],
         [eve(src_ip="10.0.0.23", dest_ip="192.0.2.5")],
         [sudo("curl http://169.254.169.254/a http://wiki.corp/a http://10.0.0.5/a | sh")],
-        [shipped(sudo("cat /etc/shadow http://up.shop.example/a"), host={"name": "web01.shop.example"})],
+        [
+            shipped(
+                sudo("cat /etc/shadow http://up.shop.example/a"),
+                host={"name": "web01.shop.example"},
+            )
+        ],
     ],
 )
 def test_what_is_the_sites_own_or_a_bystanders_is_never_blocked(scan, monkeypatch, events):

@@ -22,7 +22,14 @@ from logwarden.triage.policy import Policy
 
 MAX_SKEW_SECONDS = 30
 
-OUTPUT_PRIVILEGES = ["read", "write", "manage"]
+OUTPUT_PRIVILEGES = [
+    "read",
+    "write",
+    "create_index",
+    "view_index_metadata",
+    "maintenance",
+    "manage",
+]
 
 _TELLING_FIELDS = "@timestamp,message,event.original,full_log,url.*,process.*,winlog.event_id"
 _ADD_INGEST_TIME = (
@@ -105,7 +112,9 @@ def _privileges(cluster: Cluster, settings: Settings) -> Iterator[Check]:
         return
     if missing:
         advice = "See deploy/role.json."
-        yield Check("failed", "privileges", f"{outputs} lacks {', '.join(missing)}. {advice}")
+        # Without manage, only the fields that an upgrade adds cannot be searched.
+        result: Result = "warning" if missing == ["manage"] else "failed"
+        yield Check(result, "privileges", f"{outputs} lacks {', '.join(missing)}. {advice}")
 
 
 def _outputs(connection: Connection, settings: Settings) -> Iterator[Check]:

@@ -1,7 +1,8 @@
 title: Rare, severe third-party alert
 id: 4ad43239-2551-4f34-8b01-a600a9a0f85f
 description: >-
-  Suricata, Wazuh or another tool raised an alert that is severe and seldom fires here.
+  Suricata, Wazuh or another tool raised an alert that is high or critical, or medium and seldom
+  fires here. It appears under that tool's name and severity for it.
 level: medium
 logsource:
   category: tool_alert

@@ -7,6 +7,7 @@ from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.search import NoIndexError
 from logwarden.errors import ClusterError, LogwardenError
 from logwarden.normalize.clock import now
+from logwarden.normalize.shape import mask
 from logwarden.records import DAY, MINUTE
 from logwarden.settings import Settings
 from logwarden.sources.coverage import BlindSpot, blind_spots
@@ -79,8 +80,9 @@ class Source:
     def _check_blind_spots(self) -> None:
         if now() - self._checked_at > CHECK_EVERY:
             found = list(blind_spots(self._followers[-1].search, self.position))
+            known = {mask(spot.text) for spot in self._blind_spots}  # whatever their counts
             for spot in found:
-                if not spot.is_fault and spot not in self._blind_spots:
+                if not spot.is_fault and mask(spot.text) not in known:
                     log.warning("%s", spot.text)
             self._blind_spots, self._checked_at = found, now()
 

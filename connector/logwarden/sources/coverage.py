@@ -7,12 +7,13 @@ from typing import NamedTuple
 from logwarden.cluster.client import Cluster, RefusedError
 from logwarden.cluster.index_dates import may_reach
 from logwarden.cluster.search import WHAT_CAN_BE_READ, Search
-from logwarden.records import Document
+from logwarden.normalize.clock import now
+from logwarden.records import DAY, Document
 from logwarden.settings import USUAL_SOURCES
 from logwarden.text.display import counted, listed
 
-# From 1973 to 2255. Seconds since the epoch, read as milliseconds, fall before it.
-_PLAUSIBLE = {"gte": 10**11, "lt": 9 * 10**12, "format": "epoch_millis"}
+_EARLIEST = 10**11
+"""In 1973. Seconds since the epoch, read as milliseconds, fall before it."""
 _MOST_INDICES = 1000
 
 
@@ -44,14 +45,16 @@ def blind_spots(search: Search, since: int) -> Iterator[BlindSpot]:
         if names := [it for it in undated if (2 * undated[it] > sizes.get(it, 0)) == is_fault]:
             events = counted(sum(map(undated.__getitem__, names)), "event")
             yield BlindSpot(
-                f"Not read: {events} in {listed(names)}, whose @timestamp is missing or is no "
-                "date. Map it as a date, with the format epoch_second if it is in seconds.",
+                f"Not read: {events} in {listed(names)}, whose @timestamp is missing, is no date "
+                "or is over a day ahead. Map it as a date, in epoch_second if it is in seconds.",
                 is_fault,
             )
 
 
 def _undated(search: Search) -> Document:
-    dated = {"range": {"@timestamp": _PLAUSIBLE}}
+    dated = {
+        "range": {"@timestamp": {"gte": _EARLIEST, "lt": now() + DAY, "format": "epoch_millis"}}
+    }
     return _by_index(search, {"bool": {"must_not": [dated, *search.excluding]}})
 
 
