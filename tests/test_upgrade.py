@@ -90,16 +90,17 @@ def test_incidents_keep_their_ids_labels_and_notes_and_gain_the_new_fields(rig, 
         (7, "open", "true_positive", "Reported to its provider"),
         (5, "closed", "false_positive", "Our scanner"),
     ]
-    assert [(it["count"], it["status"]) for it in found.values()] == [(5, "open")]
+    assert [(it["count"], it["status"]) for it in found.values()] == [(1, "open"), (5, "open")]
     searched = rig.documents("incidents", {"term": {"logwarden.victims": "web01"}})
     assert [ATTACKER] in [it["related"]["ip"] for it in searched]
 
 
-def test_the_event_that_had_stopped_all_alerting_goes_to_dead_letters(rig, cli, old_indices):
+def test_the_event_that_had_stopped_all_alerting_is_an_alert(rig, cli, old_indices):
     rig.ingest([sudo("/bin/cat /etc/shadow", 9000)])
 
-    assert "1 failed" in cli(*BACKFILL).output
-    assert "Password hashes read" in by_rule(rig)
+    cli(*BACKFILL)
+
+    assert {"Password hashes read", "SQL injection"} <= by_rule(rig).keys()
 
 
 @pytest.mark.parametrize("format", ["html", "md", "csv", "stix"])

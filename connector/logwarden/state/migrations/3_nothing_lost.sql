@@ -23,3 +23,9 @@ SELECT 'incidents', incident_id FROM notices
 WHERE sent IS NOT NULL AND incident_id IN (SELECT incident_id FROM alerts);
 CREATE INDEX notices_by_incident ON notices (incident_id);
 ALTER TABLE notices ADD COLUMN tries INTEGER DEFAULT 0;
+
+-- 0.1.0 cut ::ffff: from ::ffff:0:192.0.2.7, and left what is no address.
+UPDATE findings SET ip = '::ffff:' || ip
+WHERE ip GLOB '*:*.*' AND ip NOT GLOB '*::*' AND ip NOT GLOB '*:*:*:*:*:*:*';
+UPDATE logins SET ip = '::ffff:' || ip
+WHERE ip GLOB '*:*.*' AND ip NOT GLOB '*::*' AND ip NOT GLOB '*:*:*:*:*:*:*';
