@@ -26,8 +26,8 @@ def paging(index):
     """Scrolling an index and decoding the pages, with logwarden's own client."""
     from logwarden.cluster.client import Cluster
     from logwarden.cluster.search import Search
-    from logwarden.normalize.clock import END_OF_TIME
-    from logwarden.settings import load_settings
+    from logwarden.core.clock import END_OF_TIME
+    from logwarden.core.settings import load_settings
 
     search = Search(Cluster(load_settings().elasticsearch), index)
     print(sum(map(len, search.pages(0, END_OF_TIME))), "events")

@@ -8,12 +8,12 @@ import tarfile
 import tempfile
 from pathlib import Path
 
+from logwarden.core.clock import Clock
 from logwarden.detect.sigma.engine import SigmaEngine
-from logwarden.detect.sigma.files import rule_files
 from logwarden.detect.sigma.loading import load_rules
-from logwarden.normalize.clock import Clock
-from logwarden.normalize.events import Normalizer
-from logwarden.normalize.flatten import flatten
+from logwarden.detect.sigma.rules import rule_files
+from logwarden.parsers.documents import flatten
+from logwarden.parsers.normalizer import Normalizer
 
 COMPARED = (
     "source.ip",

@@ -14,8 +14,8 @@ from random import Random
 
 from benchmarks.timing import LOGWARDEN, timed
 from benchmarks.workloads import rows
-from logwarden.normalize.clock import Clock, as_iso
-from logwarden.normalize.events import Normalizer
+from logwarden.core.clock import Clock, as_iso
+from logwarden.parsers.normalizer import Normalizer
 from tests import logs
 
 SCENARIOS = ("scenario_win_lsass", "scenario_ait_mail", "host_cam_lds", "web_scanners")

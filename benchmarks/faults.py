@@ -12,8 +12,8 @@ from collections import Counter
 import click
 
 from benchmarks.environment import real_cluster
-from logwarden.normalize.clock import as_iso, now
-from logwarden.records import HOUR
+from logwarden.core.clock import as_iso, now
+from logwarden.core.records import HOUR
 from tests.logs import sudo
 from tests.proxy import Proxy, random_faults
 from tests.rig import logged, shipped

@@ -10,13 +10,13 @@ import tempfile
 from pathlib import Path
 
 from benchmarks.workloads import rows
+from logwarden.core.clock import Clock
 from logwarden.detect.classifier.model import SHIPPED
+from logwarden.detect.classifier.retraining import SiteTrainer
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
-from logwarden.learn.loop import label_on
-from logwarden.learn.shipped import SOURCES
-from logwarden.learn.site import SiteTrainer
-from logwarden.normalize.clock import Clock
-from logwarden.normalize.events import Normalizer
+from logwarden.parsers.normalizer import Normalizer
+from logwarden.research.shipped import SOURCES
+from logwarden.runtime.learning import label_on
 
 ROUNDS, LABELS = 2, 50
 
@@ -43,11 +43,13 @@ def simulate(base, stream, test):
             label = label_on(event, is_attack, classifier)
             if len(labels) < wanted:
                 labels.setdefault(label.id, label)
-        trial = SiteTrainer(base, classifier.recent_values()).attempt([*labels.values()], trees)
-        if trial.trees:
-            trees = trial.trees
+        model_run = SiteTrainer(base, classifier.recent_values()).attempt([*labels.values()], trees)
+        if model_run.trees:
+            trees = model_run.trees
             labels = {id: label._replace(is_new=False) for id, label in labels.items()}
-        yield errors(Classifier(base, trees), test) + ("" if trial.trees else f" ({trial.account})")
+        yield errors(Classifier(base, trees), test) + (
+            "" if model_run.trees else f" ({model_run.account})"
+        )
 
 
 def main(data):

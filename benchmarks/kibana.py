@@ -11,8 +11,8 @@ from pathlib import Path
 
 from jsonschema import Draft4Validator
 
-from logwarden.cluster.kibana.objects import DEFAULT_SPACE, detection_rule, saved_objects
-from logwarden.settings import Settings
+from logwarden.cluster.kibana import DEFAULT_SPACE, detection_rule, saved_objects
+from logwarden.core.settings import Settings
 
 # Kibana's editor always writes these, but they are optional: bookkeeping, and display defaults.
 OPTIONAL = {

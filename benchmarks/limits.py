@@ -7,9 +7,9 @@ import time
 from pathlib import Path
 
 from benchmarks.timing import LOGWARDEN, timed
-from logwarden.pipeline import Pipeline
-from logwarden.settings import Settings
-from logwarden.state.database import Database
+from logwarden.core.settings import Settings
+from logwarden.runtime.pipeline import Pipeline
+from logwarden.store.database import Database
 from tests.logs import request, ssh, sudo, syslog
 
 MILLION = 1_000_000

@@ -12,7 +12,7 @@ import psutil
 from benchmarks import workloads
 from benchmarks.environment import real_cluster
 from benchmarks.timing import megabytes_of
-from logwarden.normalize.clock import as_iso, now
+from logwarden.core.clock import as_iso, now
 from tests.logs import INJECTION, request
 from tests.rig import logged
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 from benchmarks import workloads
 from benchmarks.timing import LOGWARDEN, timed
+from logwarden.core.clock import Clock
 from logwarden.detect.classifier.scoring import Classifier
-from logwarden.normalize.clock import Clock
-from logwarden.normalize.events import Normalizer
+from logwarden.parsers.normalizer import Normalizer
 from tests.scripted_ollama import ScriptedOllama, answer
 
 INJECTIONS = Path(__file__).with_name("injections.txt")

@@ -12,14 +12,13 @@ from random import Random
 
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support, roc_auc_score
 
-from logwarden.learn.labelled import read_labelled
-from logwarden.models.base import Item, Options
-from logwarden.models.examples import with_noise
-from logwarden.models.kinds import model_class
-from logwarden.models.sessions import Sessions
-from logwarden.normalize.clock import Clock
-from logwarden.normalize.events import Normalizer
-from logwarden.settings import load_settings
+from logwarden.core.clock import Clock
+from logwarden.core.model_card import Sessions
+from logwarden.core.settings import load_settings
+from logwarden.parsers.normalizer import Normalizer
+from logwarden.research.labelled import read_labelled
+from logwarden.research.models.base import Item, Options, model_class
+from logwarden.research.models.sessions import with_noise
 
 CITIES = ["Lisbon", "Tokyo", "Nairobi", "Toronto", "Oslo", "Lima", "Perth", "Delhi"]
 CHORES = {
@@ -67,7 +66,7 @@ def sessions(data, kind):
 
 def ablations():
     """They share one encoder, so the first one's time includes encoding and the others' not."""
-    from logwarden.models.neural import encoder
+    from logwarden.research.models.neural import sync_attention as encoder
 
     encoder.Encoder = cache(encoder.Encoder)
     whole = model_class("sync-attention")

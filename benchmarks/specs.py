@@ -17,7 +17,7 @@ from jsonschema import Draft4Validator
 from benchmarks.environment import real_cluster
 from benchmarks.timing import LOGWARDEN
 from logwarden.cluster.mappings import FIELDS
-from logwarden.normalize.flatten import flatten
+from logwarden.parsers.documents import flatten
 from tests.logs import intrusion, sudo
 from tests.proxy import Proxy, as_elasticsearch
 

@@ -15,7 +15,7 @@ from benchmarks.elastalert import time_elastalert
 from benchmarks.environment import real_cluster
 from benchmarks.timing import LOGWARDEN, timed
 from logwarden.cluster.client import Cluster
-from logwarden.settings import ClusterSettings
+from logwarden.core.settings import ClusterSettings
 from tests import logs
 
 BASELINE = [sys.executable, "-m", "benchmarks.baselines"]

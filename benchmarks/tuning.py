@@ -14,13 +14,13 @@ from sklearn.metrics import confusion_matrix, f1_score
 
 from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
+from logwarden.core.settings import Settings
 from logwarden.detect.classifier.scoring import SUSPICIOUS, Classifier
-from logwarden.learn.evaluation.llm import LlmScorer
-from logwarden.learn.labelled import read_labelled
-from logwarden.learn.shipped import NOT_IN_THE_CONTENT, SOURCES
-from logwarden.learn.tuning import Recipe, tune
 from logwarden.llm.model import TUNED
-from logwarden.settings import Settings
+from logwarden.research.evaluation.scorers import LlmScorer
+from logwarden.research.labelled import read_labelled
+from logwarden.research.shipped import NOT_IN_THE_CONTENT, SOURCES
+from logwarden.research.tuning.job import Recipe, tune
 from tests import services
 
 # Each with the most events that it gives to a sample. The last three are left out of training.

@@ -16,12 +16,12 @@ import click
 
 from benchmarks.timing import LOGWARDEN
 from benchmarks.workloads import rows
+from logwarden.core.clock import Clock
+from logwarden.core.settings import Settings
 from logwarden.detect.classifier.scoring import Classifier
 from logwarden.llm.samples import sample_of
 from logwarden.llm.selection import Models
-from logwarden.normalize.clock import Clock
-from logwarden.normalize.events import Normalizer
-from logwarden.settings import Settings
+from logwarden.parsers.normalizer import Normalizer
 
 MEDIUM = 47
 

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from hypothesis import settings
 
 from logwarden.cli import main
-from logwarden.state.database import Database
+from logwarden.store.database import Database
 from tests import chat_models, services
 from tests.proxy import LocalServer, Proxy, Receiver
 from tests.rig import Rig

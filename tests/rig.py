@@ -8,9 +8,9 @@ from pathlib import Path
 from tempfile import NamedTemporaryFile
 
 from logwarden.cluster.client import Cluster
-from logwarden.normalize.clock import Clock, as_iso, now
-from logwarden.normalize.formats import parse_line
-from logwarden.settings import load_settings
+from logwarden.core.clock import Clock, as_iso, now
+from logwarden.core.settings import load_settings
+from logwarden.parsers.registry import parse_line
 from tests.services import wait_for
 
 

@@ -14,14 +14,14 @@ correlation:
     gte: 3
 examples:
   match:
-    - {'@timestamp': '2026-03-01T10:00:00Z', host.name: db01, message: 'Wazuh: Agent started.'}
+    - {'@timestamp': '2026-03-01T10:00:00Z', host.name: db01, rule: {level: 3, description: Agent started.}}
     - times: 3
-      event: {'@timestamp': '2026-03-04T10:00:00Z', host.name: db01, message: 'Wazuh: Check {n} failed.'}
+      event: {'@timestamp': '2026-03-04T10:00:00Z', host.name: db01, rule: {level: 3, description: 'Check {n} failed.'}}
   miss:
     - times: 3
-      event: {'@timestamp': '2026-03-01T10:00:00Z', host.name: db01, message: 'Wazuh: Check {n} failed.'}
+      event: {'@timestamp': '2026-03-01T10:00:00Z', host.name: db01, rule: {level: 3, description: 'Check {n} failed.'}}
     - times: 3
-      event: {'@timestamp': '2026-03-04T10:00:00Z', host.name: db01, message: 'Wazuh: Check {n} failed.'}
+      event: {'@timestamp': '2026-03-04T10:00:00Z', host.name: db01, rule: {level: 3, description: 'Check {n} failed.'}}
 ---
 title: Third-party alert that is new for its host
 id: 7c1d3b52-0a8e-4e0b-b6f4-2d9a5c7e1f30

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli import cluster, explain, files, learn, model, operate, report, rules, triage
+from logwarden.cli import cluster, files, incidents, model, operate, research, rules
 from logwarden.cli.options import FILE, Program
 
 
@@ -25,12 +25,12 @@ for command in (
     operate.status,
     operate.dead_letters,
     operate.qualify,
-    explain.explain,
-    triage.incidents,
-    triage.feedback,
-    report.report,
-    learn.train,
-    learn.evaluate,
+    files.explain,
+    incidents.incidents,
+    incidents.feedback,
+    incidents.report,
+    research.train,
+    research.evaluate,
     model.model,
     rules.rules,
     rules.exceptions,

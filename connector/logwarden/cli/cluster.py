@@ -5,18 +5,17 @@ from contextlib import ExitStack
 import click
 
 from logwarden.cli.options import DETECTION, read_range, read_time, with_settings
-from logwarden.errors import ClusterError
-lazy from logwarden import backfill as job
+from logwarden.core.errors import ClusterError
 lazy from logwarden.cli.console import progress_bar, start_daemon_logging, totals
 lazy from logwarden.cluster.client import Cluster
-lazy from logwarden.cluster.kibana.client import Kibana
-lazy from logwarden.cluster.mappings import index_names
-lazy from logwarden.cluster.setup import install
-lazy from logwarden.daemon.forwarder import Forwarder
-lazy from logwarden.daemon.lead import Lead
-lazy from logwarden.normalize.clock import now
-lazy from logwarden.settings import Settings
-lazy from logwarden.workers import Workers
+lazy from logwarden.cluster.kibana import Kibana
+lazy from logwarden.cluster.mappings import index_names, install
+lazy from logwarden.core.clock import now
+lazy from logwarden.core.settings import Settings
+lazy from logwarden.runtime import backfill as job
+lazy from logwarden.runtime.daemon.forwarder import Forwarder
+lazy from logwarden.runtime.daemon.lead import Lead
+lazy from logwarden.runtime.workers import Workers
 
 
 @click.command()

@@ -17,11 +17,11 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from logwarden.normalize.clock import as_iso
-from logwarden.outputs.reports.overview import Overview
-from logwarden.records import Document
-from logwarden.runtime import log_to
-from logwarden.text.display import counted, listed, printable
+from logwarden.core.clock import as_iso
+from logwarden.core.display import counted, listed, printable
+from logwarden.core.process import log_to
+from logwarden.core.records import Document
+from logwarden.outputs.reports import Overview
 
 _COLOURS = {"low": "dim", "medium": "yellow", "high": "red", "critical": "bold red"}
 

@@ -1,16 +1,27 @@
-"""Commands that read files and need no service."""
+"""Commands that read files or one line, and need no cluster."""
 
+import os
 from pathlib import Path
 
 import click
 
 from logwarden.cli.options import DETECTION, OUT_FOLDER, READING, with_settings
-from logwarden.errors import InputError
-lazy from logwarden import scan as job
-lazy from logwarden.cli.console import print_incidents, progress_bar, totals
-lazy from logwarden.demo.sample import NOTE, write_sample
-lazy from logwarden.settings import Settings
-lazy from logwarden.text.display import counted
+from logwarden.core.errors import InputError
+lazy from logwarden.cli.console import print_incidents, print_table, progress_bar, totals
+lazy from logwarden.core.display import counted
+lazy from logwarden.core.settings import Settings
+lazy from logwarden.runtime.demo import NOTE, write_sample
+lazy from logwarden.runtime.explain import explain_event
+lazy from logwarden.runtime.scan import scan_files
+
+
+@click.command()
+@click.argument("line")
+@with_settings(*DETECTION, *READING)
+def explain(settings: Settings, line: str) -> None:
+    """Show what each stage makes of one log line or JSON document."""
+
+    print_table(explain_event(os.fsencode(line).decode(errors="replace"), settings))
 
 
 @click.command()
@@ -39,7 +50,7 @@ def _scan(
 
     with progress_bar(stays=False) as bar:
         task = bar.add_task("", total=None)
-        summary, overview = job.scan(
+        summary, overview = scan_files(
             files,
             out,
             settings,

@@ -6,15 +6,15 @@ from contextlib import contextmanager
 import click
 
 from logwarden.cli.options import with_settings
-from logwarden.errors import LogwardenError
-from logwarden.text.display import counted
+from logwarden.core.display import counted
+from logwarden.core.errors import LogwardenError
 lazy from logwarden.cli.console import print_table
-lazy from logwarden.connection import Connection
-lazy from logwarden.explain import record_of
-lazy from logwarden.learn.loop import LearningLoop
-lazy from logwarden.normalize.clock import as_iso
-lazy from logwarden.settings import Settings
-lazy from logwarden.state.labels import LabelStore
+lazy from logwarden.core.clock import as_iso
+lazy from logwarden.core.settings import Settings
+lazy from logwarden.runtime.connection import Connection
+lazy from logwarden.runtime.explain import record_of
+lazy from logwarden.runtime.learning import LearningLoop
+lazy from logwarden.store.learning import LabelStore
 
 
 @contextmanager
@@ -63,7 +63,7 @@ def history(settings: Settings) -> None:
         for number, trained, outcome, account in versions
     ]
     if rows:
-        print_table(rows, ("Model", "Trained", "Outcome", "Trial"))
+        print_table(rows, ("Model", "Trained", "Outcome", "Retraining"))
     else:
         click.echo("The classifier has not been retrained.")
 

@@ -7,16 +7,16 @@ lazy from statistics import median
 import click
 
 from logwarden.cli.options import DETECTION, with_settings
-from logwarden.errors import LlmError, LogwardenError
-lazy from logwarden import replay
+from logwarden.core.errors import LlmError, LogwardenError
 lazy from logwarden.cli.console import print_table, progress_bar
 lazy from logwarden.cluster.client import Cluster
-lazy from logwarden.daemon.heartbeat import current_status
-lazy from logwarden.doctor import examine
+lazy from logwarden.core.display import counted
+lazy from logwarden.core.settings import Settings
 lazy from logwarden.llm.calibration import ACTIVITIES, calibrate, probes
 lazy from logwarden.llm.selection import Models, advice_here
-lazy from logwarden.settings import Settings
-lazy from logwarden.text.display import counted
+lazy from logwarden.runtime import replay
+lazy from logwarden.runtime.daemon.monitoring import current_status
+lazy from logwarden.runtime.doctor import examine
 
 
 @click.command()

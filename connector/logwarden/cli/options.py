@@ -9,14 +9,14 @@ from zoneinfo import ZoneInfo
 
 import click
 
-from logwarden.errors import LogwardenError, UsageError
-from logwarden.runtime import tune_interpreter
-from logwarden.text.display import printable
+from logwarden.core.display import printable
+from logwarden.core.errors import LogwardenError, UsageError
+from logwarden.core.process import tune_interpreter
 lazy from logwarden.cli.console import start_logging
-lazy from logwarden.models.card import read_card
-lazy from logwarden.normalize.clock import Clock, now
-lazy from logwarden.settings import Settings, load_settings
-lazy from logwarden.sources.incidents import Selection
+lazy from logwarden.core.clock import Clock, now
+lazy from logwarden.core.model_card import read_card
+lazy from logwarden.core.settings import Settings, load_settings
+lazy from logwarden.inputs.results import Selection
 
 Command = Callable[..., None]
 

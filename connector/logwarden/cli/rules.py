@@ -6,21 +6,21 @@ from pathlib import Path
 import click
 
 from logwarden.cli.options import FOLDER, READING, Command, read_range, with_settings
-from logwarden.errors import RuleError, UsageError
-from logwarden.text.display import counted, printable
-lazy from logwarden import bundled, trial
+from logwarden.core.display import counted, printable
+from logwarden.core.errors import RuleError, UsageError
 lazy from logwarden.cli.console import print_table
-lazy from logwarden.connection import Connection
+lazy from logwarden.core.clock import as_iso
+lazy from logwarden.core.records import Alert
+lazy from logwarden.core.settings import RULES, Settings
+lazy from logwarden.correlate.alerts import title_of
+lazy from logwarden.correlate.exceptions import load_exceptions
+lazy from logwarden.correlate.policy import Policy
 lazy from logwarden.detect.sigma.loading import load_rules
-lazy from logwarden.normalize.clock import as_iso
-lazy from logwarden.records import Alert
-lazy from logwarden.settings import Settings
-lazy from logwarden.sources.ahead import Page
-lazy from logwarden.state.findings import FindingStore
-lazy from logwarden.triage.alerts import title_of
-lazy from logwarden.triage.exceptions import load_exceptions
-lazy from logwarden.triage.policy import Policy
-lazy from logwarden.trial import alerts_under
+lazy from logwarden.runtime import explain
+lazy from logwarden.runtime.analysis import Batch
+lazy from logwarden.runtime.connection import Connection
+lazy from logwarden.runtime.explain import alerts_under
+lazy from logwarden.store.findings import FindingStore
 
 
 def _on_past_events(command: Command) -> Command:
@@ -36,13 +36,13 @@ def _on_past_events(command: Command) -> Command:
 
 def _past_events(
     settings: Settings, files: tuple[Path, ...], start: str | None, end: str
-) -> Iterator[Page]:
+) -> Iterator[Batch]:
 
     if bool(files) == bool(start):
         raise UsageError("Name some files, or give --from to read the cluster.")
     if start:
-        return trial.from_cluster(*read_range(start, end, settings), settings)
-    return trial.from_files(files, settings)
+        return explain.from_cluster(*read_range(start, end, settings), settings)
+    return explain.from_files(files, settings)
 
 
 def _print_alerts(alerts: list[tuple[Alert, str]]) -> None:
@@ -73,7 +73,7 @@ def list_rules(settings: Settings) -> None:
 def check(settings: Settings, folders: tuple[Path, ...]) -> None:
     """Name each rule that cannot run, and why."""
 
-    rule_set = load_rules([bundled.RULES, *settings.rules, *folders])
+    rule_set = load_rules([RULES, *settings.rules, *folders])
     for problem in rule_set.problems:
         click.echo(printable(problem))
     loaded = len(rule_set.rules) + len(rule_set.correlations)

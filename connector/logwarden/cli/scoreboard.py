@@ -8,8 +8,10 @@ from rich import progress
 from rich.console import Console
 
 from logwarden.cli.console import print_table
-from logwarden.learn.evaluation.metrics import Confusion
-from logwarden.learn.evaluation.results import (
+from logwarden.core.display import printable
+from logwarden.core.records import Document
+from logwarden.research.evaluation.metrics import Confusion
+from logwarden.research.evaluation.report import (
     conclusion,
     described,
     duration,
@@ -17,9 +19,7 @@ from logwarden.learn.evaluation.results import (
     percent,
     ranked,
 )
-from logwarden.learn.evaluation.trials import Progress
-from logwarden.records import Document
-from logwarden.text.display import printable
+from logwarden.research.evaluation.runs import Progress
 
 
 def headline(rates: Mapping[str, float | None]) -> str:

@@ -18,10 +18,10 @@ from elastic_transport import SerializationError, Serializer, TransportError
 from elasticsearch import Elasticsearch
 from pydantic import SecretStr
 
-from logwarden.errors import ClusterError, UsageError
-from logwarden.records import Document
-from logwarden.settings import ClusterSettings
-from logwarden.text import lenient_json
+from logwarden.core.decoding import load_json
+from logwarden.core.errors import ClusterError, UsageError
+from logwarden.core.records import Document
+from logwarden.core.settings import ClusterSettings
 
 type Body = Document | list[Document] | None
 """A list is sent as NDJSON."""
@@ -53,7 +53,7 @@ class _Json(Serializer):
 
     def loads(self, data: bytes) -> Any:
         try:
-            return lenient_json.loads(data)
+            return load_json(data)
         except ValueError as error:
             raise SerializationError(f"its answer is not JSON ({error})") from None
 

@@ -1,8 +1,9 @@
-"""Reading a span of time from an index pattern: in order, gently, and never silently in part."""
+"""Reading a span of time from an index pattern: in order, in bounded pages, and whole."""
 
+import re
 import time
 from bisect import bisect_left
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Generator, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, suppress
 from dataclasses import dataclass
@@ -11,10 +12,28 @@ from typing import NamedTuple
 from msgspec import json
 
 from logwarden.cluster.client import Cluster, RefusedError, backing_off
-from logwarden.cluster.index_dates import may_reach
-from logwarden.errors import ClusterError
-from logwarden.records import DAY, Document
-from logwarden.text.display import counted
+from logwarden.core.clock import Clock
+from logwarden.core.display import counted
+from logwarden.core.errors import ClusterError
+from logwarden.core.records import DAY, Document
+
+# wazuh-alerts-4.x-2026.03.02, or .ds-logs-nginx-default-2026.03.02-000007 after a rollover
+_DATED = re.compile(r"(.*?)(\d{4})[.-]?(\d\d)[.-]?(\d\d)(-\d{6})?")
+
+
+def may_reach(index: str, start: int, others: Iterable[str]) -> bool:
+    """Whether it may hold events from `start` on. A day is allowed for time zones."""
+    if not (found := _DATED.fullmatch(index)):
+        return True
+    if not found[5]:
+        return start < _day_of(found) + 2 * DAY
+    siblings = (it for it in map(_DATED.fullmatch, others) if it and it[1] == found[1])
+    return not any(it[0] > index and _day_of(it) + 2 * DAY <= start for it in siblings)
+
+
+def _day_of(found: re.Match[str]) -> float:
+    return Clock().read("-".join(found.group(2, 3, 4))) or float("inf")
+
 
 PAGE_SIZE = 5000
 PAGE_BYTES = 16_000_000

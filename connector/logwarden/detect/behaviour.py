@@ -1,17 +1,102 @@
-"""What is unusual here. Each signal is weak; a rule alerts when several come together.
+"""Weak signals of unusual behaviour, put on events as `logwarden.signals` for rules to add up."""
 
-The signals are put on the event, as `logwarden.signals`, for Sigma rules to read.
-"""
+import time
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 
-from collections.abc import Iterator
-
+from logwarden.core.clock import END_OF_TIME, as_datetime, now
+from logwarden.core.records import DAY, HOUR, MINUTE, Activity, Event, Template
 from logwarden.detect.findings import MAX_NAME, add_signal, is_login
-from logwarden.detect.firsts import Firsts
-from logwarden.detect.rates import RateWatch
-from logwarden.normalize.clock import as_datetime
-from logwarden.records import Event, Template
-from logwarden.state.database import Database
-from logwarden.state.habits import Habit, HabitStore
+from logwarden.store.baseline import ActivityStore, Sighting, SightingStore, sample_of
+from logwarden.store.database import Database
+
+MAX_KINDS = 30_000
+MEMORY_SECONDS = 600
+"""After this a kind is reported again, which tells the state that it is still in use."""
+
+
+class FirstSeen[Kind: Hashable]:
+    def __init__(self) -> None:
+        self._times: dict[Kind, int] = {}
+        self._began = time.monotonic()
+
+    def among(self, sightings: Iterable[tuple[Kind, Event]]) -> dict[Kind, Event]:
+        """An event that is read again is reported again, as its transaction may have failed."""
+        if len(self._times) > MAX_KINDS or time.monotonic() - self._began > MEMORY_SECONDS:
+            self._times, self._began = {}, time.monotonic()
+        times, found = self._times, dict[Kind, Event]()
+        for kind, event in sightings:
+            known = times.get(kind, END_OF_TIME)
+            if event.time < known or (event.time == known and kind not in found):
+                times[kind], found[kind] = event.time, event
+        return found
+
+
+PERIOD = 10 * MINUTE
+HISTORY = 7 * DAY
+
+SPIKE_FACTOR = 5
+"""Times the busiest period of the host's history."""
+SPIKE_FLOOR = 200
+SILENCE = HOUR
+STEADY_SHARE = 0.95
+"""A silence counts only for a host that logged in this share of the day before."""
+
+
+class RateWatch:
+    def __init__(self, database: Database, learning_period: int) -> None:
+        self._activity = ActivityStore(database)
+        self._learning_period = learning_period
+        self._checked_until = 0
+
+    def observe(self, activities: list[Activity]) -> list[Event]:
+        """One event for each spike and each silence, with that signal on it."""
+        return [*self._spikes(activities), *self._silences(activities)]
+
+    def _spikes(self, activities: list[Activity]) -> Iterator[Event]:
+        for activity in activities:
+            host, start, count = activity.host, activity.start, self._activity.add(activity)
+            if count < SPIKE_FLOOR:
+                continue
+            # The last half hour is left out, so that a spike does not become its own history.
+            first, busiest = self._activity.history(host, start - HISTORY, start - 3 * PERIOD)
+            is_learned = first is not None and start - first >= min(self._learning_period, DAY * 6)
+            if is_learned and count >= SPIKE_FACTOR * busiest:
+                text = f"{host} logged over {SPIKE_FACTOR} times its earlier peak rate"
+                yield _signal("rate_spike", host, start, text)
+
+    def _silences(self, activities: list[Activity]) -> Iterator[Event]:
+        """Time is what the other hosts say it is. An event from the future does not move it."""
+        if not (times := [each.start for each in activities if each.start <= now()]):
+            return
+        until = max(times) - SILENCE - PERIOD
+        since = self._checked_until or min(times) - SILENCE - 2 * PERIOD
+        self._checked_until = until
+        if until > since:
+            steady = STEADY_SHARE * DAY / PERIOD
+            for host, last in self._activity.last_before_gaps(since, until, SILENCE, steady):
+                text = f"{host} logged steadily for a day, and then nothing for an hour"
+                yield _signal("silence", host, last, text, delay=PERIOD)
+            self._activity.forget(before=since - HISTORY)
+
+
+def _signal(signal: str, host: str, period: int, text: str, delay: int = 0) -> Event:
+    fields = {"host.name": host, "message": text}
+    add_signal(fields, signal, text)
+    return Event(f"{signal}/{host}/{period}", period + delay, text, fields, text)
+
+
+def activity_of(events: list[Event]) -> list[Activity]:
+    """In order of time."""
+    refs: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for event in events:
+        if "host.name" in event.fields:
+            refs[event.time // PERIOD, event.fields["host.name"][:MAX_NAME]].append(event.ref)
+    return [
+        Activity(host, period * PERIOD, sample_of(it))
+        for (period, host), it in sorted(refs.items())
+    ]
+
 
 _PART_OF_DAY = 4
 
@@ -27,28 +112,26 @@ _SAYS = {
 
 class Behaviour:
     def __init__(self, database: Database, learning_period: int) -> None:
-        self._habits = HabitStore(database)
-        self._firsts = Firsts[Habit]()
+        self._sightings = SightingStore(database)
+        self._first_seen = FirstSeen[Sighting]()
         self._learning_period = learning_period
-        self._rates = RateWatch(database, learning_period)
 
-    def observe(self, events: list[Event], templates: list[Template]) -> list[Event]:
-        """Marks the unusual events, and returns one more for each host that has gone silent."""
-        earliest = self._firsts.among(habits_in(events, templates))
-        for habit, event in sorted(earliest.items(), key=lambda pair: pair[1].time):
-            is_first = self._habits.record(habit, event.time, event.ref)
-            if is_first and event.time - self._habits.watched_since(habit) > self._learning_period:
-                signal, owner, value = habit
+    def observe(self, events: list[Event], templates: list[Template]) -> None:
+        """Puts a signal on each event that is the first of its kind after the learning period."""
+        earliest = self._first_seen.among(behaviours_in(events, (each.id for each in templates)))
+        for sighting, event in sorted(earliest.items(), key=lambda pair: pair[1].time):
+            is_first = self._sightings.record(sighting, event.time, event.ref)
+            if (
+                is_first
+                and event.time - self._sightings.watched_since(sighting) > self._learning_period
+            ):
+                signal, owner, value = sighting
                 add_signal(event.fields, signal, _SAYS[signal].format(owner=owner, value=value))
-        for event, says in self._rates.spikes(events):
-            add_signal(event.fields, "rate_spike", says)
-        silences = list(self._rates.silences(events))
-        for event in silences:
-            add_signal(event.fields, "silence", event.text)
-        return silences
 
 
-def habits_in(events: list[Event], templates: list[Template]) -> Iterator[tuple[Habit, Event]]:
+def behaviours_in(
+    events: list[Event], templates: Iterable[str]
+) -> Iterator[tuple[Sighting, Event]]:
     for event, template in zip(events, templates, strict=True):
         if "host.name" not in (fields := event.fields):
             continue
@@ -56,7 +139,7 @@ def habits_in(events: list[Event], templates: list[Template]) -> Iterator[tuple[
         if "logwarden.tool_alert" in fields:
             yield ("new_tool_alert", host, fields["rule.name"][:MAX_NAME]), event
         else:
-            yield ("new_template", host, template.id), event
+            yield ("new_template", host, template), event
         if "event.outcome" in fields and is_login(fields):
             user = fields["user.name"][:MAX_NAME]
             yield ("new_user", host, user), event

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from logwarden.detect.roles import CONTACTED, roles_in
-from logwarden.normalize.redaction import redacted
-from logwarden.normalize.templates import MAX_SHAPE, content_of_shape
-from logwarden.records import Event, Fields, Finding
-from logwarden.text.display import printable, shorten
+from logwarden.core.display import printable, shorten
+from logwarden.core.records import Event, Fields, Finding
+from logwarden.core.redaction import redacted
+from logwarden.enrich.roles import CONTACTED, roles_in
+from logwarden.enrich.templates import MAX_SHAPE, content_of_shape
 
 MAX_TEXT = 1000
 MAX_NAME = 200

@@ -5,12 +5,12 @@ from bisect import bisect_right
 
 from msgspec.structs import replace
 
+from logwarden.core.memo import Memo
+from logwarden.core.records import DAY, HOUR, DetectorInfo, Event, Fields, Finding, Severity
+from logwarden.core.secrets import redact
 from logwarden.detect.findings import MAX_NAME, add_signal, entity_key, entity_values
-from logwarden.memo import Memo
-from logwarden.records import DAY, HOUR, Detector, Event, Fields, Finding, Severity
-from logwarden.state.database import Database
-from logwarden.state.habits import HabitStore
-from logwarden.text.secrets import redact
+from logwarden.store.baseline import SightingStore
+from logwarden.store.database import Database
 
 RULE = "4ad43239-2551-4f34-8b01-a600a9a0f85f"
 """The bundled rule whose alerts take the other tool's name and severity."""
@@ -77,15 +77,15 @@ def weigh_tool_alerts(events: list[Event], database: Database) -> None:
     A mild alert that fires here every hour means little. A grave one never fades, or an attacker
     could make it routine beforehand.
     """
-    habits = HabitStore(database)
+    sightings = SightingStore(database)
     earlier_hours: dict[tuple[str, int], int] = {}
     for event in sorted(filter(is_tool_alert, events), key=lambda event: event.time):
         fields, hour = event.fields, event.time - event.time % HOUR
         given = next((str(fields[name]) for name in _NAMED_BY if name in fields), "Unnamed alert")
         name = redact(fields.setdefault("rule.name", given.partition("\n")[0].strip()))[:MAX_NAME]
         if (name, hour) not in earlier_hours:
-            habits.record(("tool_alert", name, str(hour)), hour, "")
-            earlier_hours[name, hour] = habits.count("tool_alert", name, hour - HISTORY, hour)
+            sightings.record(("tool_alert", name, str(hour)), hour, "")
+            earlier_hours[name, hour] = sightings.count("tool_alert", name, hour - HISTORY, hour)
         if (weight := _weight(fields)) < _HIGH:
             weight /= 1 + earlier_hours[name, hour] / HALVING_HOURS
         fields["logwarden.tool_alert"] = round(weight, 3)
@@ -101,7 +101,7 @@ def under_its_own_name(finding: Finding, fields: Fields) -> Finding:
     return replace(finding, entity=f"{finding.entity}\t{entity_key(own.items())}")
 
 
-def as_reported(detector: Detector, entity: str) -> Detector:
+def as_reported(detector: DetectorInfo, entity: str) -> DetectorInfo:
     """The detector as an alert about this entity describes it."""
     if detector.id != RULE or "tool" not in (own := entity_values(entity)):
         return detector

@@ -10,17 +10,22 @@ from typing import cast
 import numpy as np
 from msgspec import json
 
+from logwarden.core.model_card import EVIDENCE, GRAPH, LLM, Sessions, read_card
+from logwarden.core.records import DetectorInfo, Event, Finding, Severity, stable_id
+from logwarden.core.secrets import redact
+from logwarden.core.settings import Settings
 from logwarden.detect.classifier.scoring import SUSPICIOUS
 from logwarden.detect.findings import entity_key, finding_of
-from logwarden.models.base import EventModel, Item, LinkModel, Scores, SessionModel
-from logwarden.models.card import EVIDENCE, GRAPH, LLM, read_card
-from logwarden.models.kinds import load_model
-from logwarden.models.sessions import Sessions
-from logwarden.models.steps import StepModel
-from logwarden.normalize.events import refs_of
-from logwarden.records import Detector, Event, Finding, Severity, stable_id
-from logwarden.settings import Settings
-from logwarden.text.secrets import redact
+from logwarden.parsers.normalizer import refs_of
+from logwarden.research.models.base import (
+    EventModel,
+    Item,
+    LinkModel,
+    Scores,
+    SessionModel,
+    load_model,
+)
+from logwarden.research.models.steps import StepModel
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +34,7 @@ class TrainedModel:
     def __init__(self, folder: Path, source: str | None) -> None:
         self.model = load_model(folder)
         self.sessions = read_card(folder).sessions or Sessions()
-        self.detector = Detector(
+        self.detector = DetectorInfo(
             id=f"model-{(name := folder.resolve().name)}",
             name=f"Flagged by the model {name}",
             description="",
@@ -43,6 +48,10 @@ class TrainedModel:
         self._key_of = self.sessions.key_function()
         self._arrivals = count(time.time_ns())
         self._has_seen = self._has_fitted = False
+
+    @property
+    def describes(self) -> list[DetectorInfo]:
+        return [self.detector]
 
     @property
     def misfit(self) -> str | None:

@@ -10,12 +10,12 @@ from urllib.parse import quote
 
 import yaml
 
+from logwarden.core.clock import Clock
+from logwarden.core.records import Context, Document
 from logwarden.detect.classifier.scoring import Assessment
 from logwarden.llm.model import ChatModel
 from logwarden.llm.samples import Sample, sample_of
-from logwarden.normalize.clock import Clock
-from logwarden.normalize.events import Normalizer
-from logwarden.records import Context, Document
+from logwarden.parsers.normalizer import Normalizer
 
 ACTIVITIES: dict[Context, str] = {
     "command": "commands",

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import httpx
 lazy import ollama
 
-from logwarden.errors import LlmError, LogwardenError
-from logwarden.settings import OllamaSettings
+from logwarden.core.errors import LlmError, LogwardenError
+from logwarden.core.settings import OllamaSettings
 
 LIST_SECONDS = 3
 IMPORT_SECONDS = 600

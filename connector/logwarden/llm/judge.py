@@ -12,25 +12,25 @@ from typing import Protocol
 from msgspec import json
 from msgspec.structs import replace
 
+from logwarden.core import records
+from logwarden.core.display import counted
+from logwarden.core.errors import LlmError, LogwardenError
+from logwarden.core.records import Context, refs_in
+from logwarden.core.settings import Settings
+from logwarden.correlate.policy import Policy
 from logwarden.detect.classifier.scoring import MALICIOUS, SUSPICIOUS
-from logwarden.errors import LlmError, LogwardenError
+from logwarden.detect.verdicts import threshold, weak_signal
 from logwarden.llm.client import OutOfTimeError
-from logwarden.llm.rulings import SiteLimits, Vote, ruling_of
 from logwarden.llm.samples import Sample
-from logwarden.llm.voters import Voters
-from logwarden.records import Context, refs_in
-from logwarden.settings import Settings
-from logwarden.state.alerts import AlertStore
-from logwarden.state.cases import Case, CaseStore
-from logwarden.state.database import Database
-from logwarden.state.dead_letters import DeadLetters
-from logwarden.state.findings import FindingStore
-from logwarden.state.forgetting import MAX_WAITING_CASES
-from logwarden.state.outbox import Outbox
-from logwarden.state.templates import TemplateStore
-from logwarden.text.display import counted
-from logwarden.triage.decisions import threshold, weak_signal
-from logwarden.triage.policy import Policy
+from logwarden.llm.voters import SiteLimits, Vote, Voters, llm_verdict_of
+from logwarden.store.alerts import AlertStore
+from logwarden.store.baseline import TemplateStore
+from logwarden.store.database import Database
+from logwarden.store.dead_letters import DeadLetters
+from logwarden.store.findings import FindingStore
+from logwarden.store.llm import EventKind, KindStore
+from logwarden.store.outbox import Outbox
+from logwarden.store.retention import MAX_WAITING_KINDS
 
 log = logging.getLogger(__name__)
 
@@ -50,9 +50,13 @@ class Host(Protocol):
 
     database: Database
     dead_letters: DeadLetters
-    policy: Policy
 
-    def settle(self) -> None: ...
+    @property
+    def policy(self) -> Policy: ...
+
+    def match_signals(self, events: list[records.Event]) -> None: ...
+
+    def correlate(self) -> None: ...
 
 
 class Judge:
@@ -60,7 +64,7 @@ class Judge:
         self._settings = settings.ollama
         self._host = host
         self._database = host.database
-        self._cases = CaseStore(host.database)
+        self._kinds = KindStore(host.database)
         self._mark = self._last_notice = ""
         self._activity: Context = "command"
         self._reported_at = 0.0
@@ -80,14 +84,14 @@ class Judge:
 
     def waiting(self) -> int:
         with self._database.transaction():
-            return self._cases.waiting()
+            return self._kinds.waiting()
 
     def work_within_budget(self) -> None:
         """For a run that ends: says what the LLM is doing, and what it left to LightGBM."""
         kinds, budget = counted(self.waiting(), "new kind"), self._settings.budget_seconds
         name = self.voters.models[0].name
         log.info("Asking %s about %s of event, for up to %g s.", name, kinds, budget)
-        self._work(budget, MAX_WAITING_CASES)
+        self._work(budget, MAX_WAITING_KINDS)
         if left := self.waiting():
             advice = "Answers are kept, so another run goes on from here"
             log.info("LightGBM alone decided %s of the %s. %s.", f"{left:,}", kinds, advice)
@@ -123,30 +127,30 @@ class Judge:
     def _connect(self) -> None:
         if (mark := self.voters.connect()) != self._mark:
             with self._database.transaction():
-                self._cases.reopen_others(mark)
+                self._kinds.reopen_others(mark)
             self._mark = mark
 
     def _next_job(self, batch_size: int, verdicts_until: float) -> Job | None:
         with self._database.transaction():
             # Ollama keeps its work on one prompt, so staying with an activity saves most of it.
-            batch = self._cases.next_batch(batch_size, staying_with=self._activity)
+            batch = self._kinds.next_batch(batch_size, staying_with=self._activity)
             if batch and time.monotonic() < verdicts_until:
                 return partial(self._decide, batch, verdicts_until)
-            if case := self._cases.next_to_explain(below=SUSPICIOUS):
-                return partial(self._explain, case)
-            self._host.settle()
+            if kind := self._kinds.next_to_explain(below=SUSPICIOUS):
+                return partial(self._explain, kind)
+            self._host.correlate()
             incident_id = AlertStore(self._database).next_to_summarize()
         if incident_id:
             return partial(self._summarize, incident_id)
         return partial(self._decide, batch, float("inf")) if batch else None
 
-    def _decide(self, batch: list[Case], until: float) -> None:
+    def _decide(self, batch: list[EventKind], until: float) -> None:
         activity = self._activity = batch[0].activity
         self.voters.calibrate(activity, self._report)
-        votes: list[tuple[Case, Vote | None]] = []
+        votes: list[tuple[EventKind, Vote | None]] = []
         try:
-            for cases in batched(batch, self._settings.concurrency, strict=False):
-                _run_together(partial(self._ask, case, votes) for case in cases)
+            for kinds in batched(batch, self._settings.concurrency, strict=False):
+                _run_together(partial(self._ask, kind, votes) for kind in kinds)
                 self._report(f"{counted(len(batch) - len(votes), 'kind')} to go in this batch.")
                 if time.monotonic() > until:
                     break
@@ -154,49 +158,49 @@ class Judge:
             with self._database.transaction():
                 self._rule(activity, votes)
 
-    def _ask(self, case: Case, votes: list[tuple[Case, Vote | None]]) -> None:
+    def _ask(self, kind: EventKind, votes: list[tuple[EventKind, Vote | None]]) -> None:
         with self._database.transaction():
-            template = TemplateStore(self._database).get(case.template_id)
+            template = TemplateStore(self._database).get(kind.template_id)
         vote = None
         try:
-            with self._host.dead_letters.catching("the LLM", self._refs_of(case)):
-                vote = self.voters.vote(case, _sample(case), template.text if template else case.id)
+            with self._host.dead_letters.catching("the LLM", self._refs_of(kind)):
+                vote = self.voters.vote(kind, _sample(kind), template.text if template else kind.id)
         except LlmError:
             with self._database.transaction():
-                self._cases.count_failure(case.id)
+                self._kinds.count_failure(kind.id)
             raise
-        votes.append((case, vote))
+        votes.append((kind, vote))
 
-    def _rule(self, activity: Context, votes: list[tuple[Case, Vote | None]]) -> None:
-        for case, vote in votes:
-            self._cases.close(case.id, self._mark, vote.margin if vote else None)
-        limits = SiteLimits.of(activity, *self._cases.margins(self._mark, activity, MALICIOUS))
+    def _rule(self, activity: Context, votes: list[tuple[EventKind, Vote | None]]) -> None:
+        for kind, vote in votes:
+            self._kinds.close(kind.id, self._mark, vote.margin if vote else None)
+        limits = SiteLimits.of(activity, *self._kinds.margins(self._mark, activity, MALICIOUS))
         findings, held_back = FindingStore(self._database), 0
-        for case, vote in votes:
-            applying = limits if case.priority < MALICIOUS else SiteLimits()
-            ruling = ruling_of(vote, _sample(case), applying) if vote else None
-            held_back += bool(vote and ruling and vote.margin >= 1 and not ruling.raises)
-            self._cases.put_ruling(case.id, ruling)
-            findings.decide_case(case.id, threshold(ruling))
-            if ruling and ruling.is_signal:
-                events = [weak_signal(each, ruling) for each in findings.of_case(case.id)]
-                findings.add(self._host.policy.findings(events, scored=()))
+        for kind, vote in votes:
+            applying = limits if kind.priority < MALICIOUS else SiteLimits()
+            llm_verdict = llm_verdict_of(vote, _sample(kind), applying) if vote else None
+            held_back += bool(vote and llm_verdict and vote.margin >= 1 and not llm_verdict.raises)
+            self._kinds.put_llm_verdict(kind.id, llm_verdict)
+            findings.decide_kind(kind.id, threshold(llm_verdict))
+            if llm_verdict and llm_verdict.is_signal:
+                events = [weak_signal(each, llm_verdict) for each in findings.of_kind(kind.id)]
+                self._host.match_signals(events)
         if held_back:
             kinds = counted(held_back, "kind")
             log.warning("The model calls too much hostile here, so %s raised no alert.", kinds)
 
-    def _explain(self, case: Case) -> None:
+    def _explain(self, kind: EventKind) -> None:
         text = ""
         self._report("Explaining the alerts that the model raised.")
         # An explanation that always fails must not block the queue.
-        with suppress(LlmError), self._host.dead_letters.catching("the LLM", self._refs_of(case)):
-            if author := self.voters.author(case.activity, self._report):
-                text = author.explain(_sample(case), self._host.policy.techniques)
+        with suppress(LlmError), self._host.dead_letters.catching("the LLM", self._refs_of(kind)):
+            if author := self.voters.author(kind.activity, self._report):
+                text = author.explain(_sample(kind), self._host.policy.techniques)
         with self._database.transaction():
-            if ruling := self._cases.ruling(case.id):
-                ruling = replace(ruling, explanation=text)
-                self._cases.put_ruling(case.id, ruling, is_explained=True)
-                FindingStore(self._database).decide_case(case.id, threshold(ruling))
+            if llm_verdict := self._kinds.llm_verdict(kind.id):
+                llm_verdict = replace(llm_verdict, explanation=text)
+                self._kinds.put_llm_verdict(kind.id, llm_verdict, is_explained=True)
+                FindingStore(self._database).decide_kind(kind.id, threshold(llm_verdict))
 
     def _summarize(self, incident_id: str) -> None:
         summary, store = "", AlertStore(self._database)
@@ -212,8 +216,8 @@ class Judge:
             if summary and store.of_incident(incident_id):
                 Outbox(self._database).add("incidents", [incident_id])
 
-    def _refs_of(self, case: Case) -> Iterator[str]:
-        yield from (finding.ref for finding in FindingStore(self._database).of_case(case.id))
+    def _refs_of(self, kind: EventKind) -> Iterator[str]:
+        yield from (finding.ref for finding in FindingStore(self._database).of_kind(kind.id))
 
     def _report(self, progress: str) -> None:
         if time.monotonic() - self._reported_at > PROGRESS_SECONDS:
@@ -226,8 +230,8 @@ class Judge:
             self._last_notice = str(reason)
 
 
-def _sample(case: Case) -> Sample:
-    return json.decode(case.sample, type=Sample)
+def _sample(kind: EventKind) -> Sample:
+    return json.decode(kind.sample, type=Sample)
 
 
 def _run_together(jobs: Iterable[Job]) -> None:

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
+from logwarden.core.display import shorten
+from logwarden.core.records import Event, stable_id
+from logwarden.core.secrets import redact
+from logwarden.core.settings import OllamaSettings, PromptExample
 from logwarden.llm.samples import ENTITIES, Sample
-from logwarden.records import Event, stable_id
-from logwarden.settings import Example, OllamaSettings
-from logwarden.text.display import shorten
-from logwarden.text.secrets import redact
 
 SHOWN = 3
 MIN_SIMILARITY = 0.15
@@ -36,7 +36,7 @@ def _words(text: str) -> set[str]:
 
 
 class Knowledge:
-    def __init__(self, settings: OllamaSettings, labelled: Iterable[Example] = ()) -> None:
+    def __init__(self, settings: OllamaSettings, labelled: Iterable[PromptExample] = ()) -> None:
         self._notes = [(redact(note), _words(note)) for note in settings.notes]
         self._examples = [(each, _words(each.event)) for each in (*settings.examples, *labelled)]
         self._noted = set[str]().union(*(words for _, words in self._notes))
@@ -47,7 +47,7 @@ class Knowledge:
         return bool(self._notes)
 
     def noted_entities(self, event: Event) -> str:
-        """A ruling that rests on "10.0.0.5 is our scanner" must not spread to other addresses."""
+        """A verdict that rests on "10.0.0.5 is our scanner" must not spread to other addresses."""
         names = (event.fields.get(field, "").lower() for field in ENTITIES)
         return " ".join(name for name in names if name in self._noted)
 

@@ -1,23 +1,68 @@
-"""One installed model: its score for an event, and its words about an alert or an incident."""
+"""One installed model: its score for an event, and its grounded explanations."""
 
 import math
+import re
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from msgspec import DecodeError, Struct, json
 lazy from ollama import ChatResponse
 
+from logwarden.core.decoding import layers
+from logwarden.core.display import shorten
+from logwarden.core.records import Alert, stable_id
+from logwarden.core.secrets import redact
+from logwarden.correlate.alerts import title_of
 from logwarden.llm.client import Client, Prompt
-from logwarden.llm.grounding import is_grounded
 from logwarden.llm.knowledge import NOTHING, Related
 from logwarden.llm.prompts import ANSWER_TOKENS, MALICIOUS, NORMAL, Prompts
 from logwarden.llm.samples import Sample
-from logwarden.records import Alert, stable_id
-from logwarden.state.answers import Answers
-from logwarden.text.display import shorten
-from logwarden.text.secrets import redact
-from logwarden.triage.alerts import title_of
+from logwarden.store.llm import Answers
+
+_TECHNIQUE = re.compile(r"\bT\d{4}(?:\.\d{3})?\b")
+_CLAIMS = [
+    re.compile(pattern)
+    for pattern in (
+        r"`([^`]+)`",
+        r'"([^"]+)"',
+        r"(?<!\w)'([^']+)'(?!\w)",
+        # Addresses, host names, files, paths and ids: words with digits or inner punctuation.
+        r"(?<![\w.:/\\@-])((?=[\w.:/\\@-]*?(?:\d|\w[.:@_]\w|\w[/\\]\w+[/\\.]\w))[\w.:/\\@-]*\w)",
+        # "the user alice", but not "the user agent" or "the account was".
+        r"(?i)\b(?:user(?:name)?|account|host(?:name)?|server|machine)(?: named| called)? (\w+)",
+    )
+]
+# What follows "user" or "host" in ordinary prose, and terms that only look like names.
+_NOT_NAMES = re.compile(
+    r"(?i)e\.g|i\.e|base64|log4j|log4shell|ipv[46]|utf-?(?:8|16)|md5|sha-?(?:1|256)|c2|[23]fa|\d"
+    r"|\w+(?:ed|ing|ly|tion|ity)|a|an|and|or|the|is|was|were|are|has|had|have|to|for|from|in|on|by|of|at"
+    r"|as|with|that|this|which|who|whose|it|its|itself|may|might|can|could|did|does|should|would|will"
+    r"|not|after|before|then|but|if|via|ran|runs|made|sent|got|took|tries|agents?|inputs?|data|names?"
+    r"|accounts?|logs?|logins?|errors?|side|access|credentials|passwords?|requests?|responses?|files?"
+    r"|table|owner|header|process|system|compromise|takeover|privileges|rights|sessions?|ids?|user"
+)
+
+
+def is_grounded(prose: str, evidence: Iterable[str], techniques: Collection[str]) -> bool:
+    """`techniques` are the ATT&CK ids known to exist."""
+    known = _plain(" ".join(layer for text in evidence for layer in layers(text)))
+    if not all(each in techniques for each in _TECHNIQUE.findall(prose)):
+        return False
+    prose = _TECHNIQUE.sub("", prose)
+    names = {
+        name for claim in _CLAIMS for name in claim.findall(prose) if not _NOT_NAMES.fullmatch(name)
+    }
+    return all(
+        # Whole, so that 10.0.0.1 is not found inside 10.0.0.15.
+        re.search(rf"(?<![a-z0-9]){re.escape(_plain(name).strip('.,'))}(?![a-z0-9])", known)
+        for name in names
+    )
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.lower().replace("+", " ").replace("\\\\", "\\").split())
+
 
 TUNED = "logwarden-judge"
 """How a tuned model's name begins. Such a model has its own prompt, and answers with a label."""

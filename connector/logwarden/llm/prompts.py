@@ -7,12 +7,11 @@ from typing import Any
 from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import SandboxedEnvironment
 
-from logwarden.bundled import TEMPLATES
-from logwarden.errors import LlmError, UsageError
+from logwarden.core.errors import LlmError, UsageError
+from logwarden.core.records import stable_id
+from logwarden.core.settings import TEMPLATES, Settings
+from logwarden.core.shape import mask_with_secrets
 from logwarden.llm.client import Prompt
-from logwarden.normalize.shape import mask_with_secrets
-from logwarden.records import stable_id
-from logwarden.settings import Settings
 
 MALICIOUS, NORMAL = "Malicious", "Normal"
 """The two answers to a question for a verdict."""

@@ -6,16 +6,15 @@ from pathlib import PureWindowsPath
 
 from msgspec import Struct
 
-from logwarden.detect.classifier.scoring import DOUBTFUL, MALICIOUS, Assessment
-from logwarden.detect.classifier.values import without_secrets
+from logwarden.core.decoding import layers
+from logwarden.core.patterns import PatternSet
+from logwarden.core.records import Context, Event, Fields
+from logwarden.core.redaction import redacted
+from logwarden.core.secrets import MARK
+from logwarden.core.shape import mask
+from logwarden.detect.classifier.scoring import DOUBTFUL, MALICIOUS, Assessment, without_secrets
 from logwarden.detect.findings import MAX_NAME, excerpt
-from logwarden.normalize.redaction import redacted
-from logwarden.normalize.shape import mask
-from logwarden.normalize.templates import without_ids
-from logwarden.records import Context, Event, Fields
-from logwarden.text.layers import layers
-from logwarden.text.patterns import PatternSet
-from logwarden.text.secrets import MARK
+from logwarden.enrich.templates import without_ids
 
 ENTITIES = ("source.ip", "host.name", "user.name")
 

@@ -4,12 +4,12 @@ import re
 
 lazy import psutil
 
-from logwarden.errors import LlmError
+from logwarden.core.errors import LlmError
+from logwarden.core.settings import Settings
 from logwarden.llm.client import Client, Installed
 from logwarden.llm.model import ChatModel
 from logwarden.llm.prompts import Prompts
-from logwarden.settings import Settings
-from logwarden.state.answers import Answers
+from logwarden.store.llm import Answers
 
 RECOMMENDED = "granite3.3:2b"
 LEAST_GIGABYTES = 4

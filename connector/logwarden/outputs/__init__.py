@@ -1,1 +1,1 @@
-"""Where alerts and incidents go: indices, folders and reports."""
+"""Indices, files, reports and notifications. They render, and decide nothing."""

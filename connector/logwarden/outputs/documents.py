@@ -7,23 +7,23 @@ from pathlib import PureWindowsPath
 from msgspec import to_builtins
 
 from logwarden.cluster.mappings import nested
-from logwarden.detect.roles import CONTACTED
-from logwarden.normalize.addresses import as_ip
-from logwarden.normalize.clock import as_iso
-from logwarden.outputs.attack import threat_fields
-from logwarden.outputs.reports.pages import incident_text
-from logwarden.records import (
+from logwarden.core.addresses import as_ip
+from logwarden.core.attack import threat_fields
+from logwarden.core.clock import as_iso
+from logwarden.core.records import (
     Alert,
     Document,
     Evidence,
     Fields,
     Incident,
+    LlmVerdict,
     Login,
-    Ruling,
     Severity,
     Template,
 )
-from logwarden.triage.alerts import title_of
+from logwarden.correlate.alerts import title_of
+from logwarden.enrich.roles import CONTACTED
+from logwarden.outputs.reports import incident_text
 
 ECS_VERSION = "8.17.0"
 MAX_TIMELINE = 40
@@ -55,7 +55,7 @@ def alert_document(alert: Alert) -> Document:
             "logwarden.verdict.by": alert.verdict.by,
             "logwarden.needs_review": alert.needs_review,
             "logwarden.earlier_verdict": to_builtins(alert.earlier_verdict),
-            "logwarden.llm": _opinion(alert.ruling) if alert.ruling else None,
+            "logwarden.llm": _opinion(alert.llm_verdict) if alert.llm_verdict else None,
             "logwarden.explanation": alert.explanation,
             "logwarden.template": templates[0] if len(templates) == 1 else None,
             "logwarden.source_ids": [
@@ -133,8 +133,8 @@ def _summary(alerts: list[Alert], id: str, title: str, severity: Severity, risk:
     }
 
 
-def _opinion(ruling: Ruling) -> Document:
-    return {name: getattr(ruling, name) for name in ("by", "label", "entropy")}
+def _opinion(llm_verdict: LlmVerdict) -> Document:
+    return {name: getattr(llm_verdict, name) for name in ("by", "label", "entropy")}
 
 
 def _most_telling(alerts: list[Alert]) -> list[Alert]:

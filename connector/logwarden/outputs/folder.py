@@ -7,10 +7,10 @@ from pathlib import Path
 
 import msgspec
 
-from logwarden.errors import InputError, UsageError
-from logwarden.outputs.publish import Write
-from logwarden.outputs.reports.overview import Overview
-from logwarden.text.display import counted, listed
+from logwarden.core.display import counted, listed
+from logwarden.core.errors import InputError, UsageError
+from logwarden.core.protocols import Write
+from logwarden.outputs.reports import Overview
 
 _FILES = (
     *("alerts.ndjson", "incidents.ndjson", "verdicts.ndjson", "dead_letters.ndjson"),

@@ -6,11 +6,10 @@ from contextlib import suppress
 from http import HTTPStatus
 
 from logwarden.cluster.client import TRANSIENT, Cluster, RefusedError, backing_off, describe_error
-from logwarden.cluster.mappings import index_names
-from logwarden.cluster.setup import install
-from logwarden.normalize.clock import as_iso, now
-from logwarden.outputs.publish import Write
-from logwarden.records import Document
+from logwarden.cluster.mappings import index_names, install
+from logwarden.core.clock import as_iso, now
+from logwarden.core.protocols import Write
+from logwarden.core.records import Document
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from pathlib import Path
 from jinja2 import FileSystemLoader, StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from logwarden.bundled import TEMPLATES
-from logwarden.errors import UsageError
-from logwarden.text.display import counted, listed, printable, shorten
+from logwarden.core.display import counted, listed, printable, shorten
+from logwarden.core.errors import UsageError
+from logwarden.core.settings import TEMPLATES
 
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>|~&#!@$]|:(?=//)|(?<=www)\.")
 # Chat services have no common way to escape, so look-alikes replace what mentions or links.

@@ -1,15 +1,74 @@
 """The classifier's features: named signs of attack, each of which can only raise a score."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, groupby, pairwise
+from math import sqrt
 from pathlib import Path
 from typing import get_args
 
 import yaml
+from msgspec import Struct, json
 
-from logwarden.detect.classifier import wording
-from logwarden.records import Context, Detector, Severity
-from logwarden.text.layers import layers
-from logwarden.text.patterns import PatternFilter
+from logwarden.core.decoding import layers
+from logwarden.core.patterns import PatternFilter, PatternSet
+from logwarden.core.records import Context, DetectorInfo, Severity
+
+INDICATOR = "prompt_worded"
+FILE = Path(__file__).with_name("shipped") / "wording.json"
+
+LEAST_WORDS = 4
+WINDOW = 10
+
+# Chinese and Japanese have no spaces, so each character is a word.
+_WORD = re.compile(r"[\u3040-\u9fff]|[A-Z]?[a-z]++(?![^\W\dA-Z_])|[^\W\d_\u3040-\u9fff]++")
+_SENTENCE = PatternSet(
+    [
+        r"(?:\pL{2}[\s,.:'+_-]{1,2}\pL*){3}\pL",
+        r"(?:[A-Z][a-z]+){4}",
+        r"[\p{Han}\p{Hiragana}\p{Katakana}]{5}",
+    ]
+)
+
+
+def words_of(text: str) -> list[str]:
+    if not _SENTENCE.matches(text):
+        return []
+    found = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text))).lower().split()
+    words = [word for word, _ in groupby(found)]  # a list such as "an1 an2 an3" is no sentence
+    return words if len(words) >= LEAST_WORDS else []
+
+
+def pairs_of(words: list[str]) -> list[str]:
+    return list(map(" ".join, pairwise(words)))
+
+
+class Wording(Struct, frozen=True):
+    """A linear model of whether text is worded like an attempt to sway an LLM.
+
+    It is applied to every run of a few words, so that the log around a sentence does not drown it.
+    """
+
+    weights: dict[str, float]
+    threshold: float
+
+    def matches(self, text: str) -> bool:
+        words = words_of(text)
+        return bool(words) and self.score(words) >= self.threshold
+
+    def score(self, words: list[str]) -> float:
+        weight, pairs = self.weights.get, ["", *pairs_of(words)]
+        gains = (weight(word, 0) + weight(pair, 0) for word, pair in zip(words, pairs, strict=True))
+        totals, width = [0, *accumulate(gains)], min(WINDOW, len(words))
+        return max(b - a for a, b in zip(totals, totals[width:], strict=False)) / sqrt(width)
+
+
+@cache
+def shipped_wording() -> Wording:
+    return json.decode(FILE.read_bytes(), type=Wording)
+
 
 CONTEXTS: tuple[Context, ...] = get_args(Context)
 STRENGTHS = ("strong", "weak")
@@ -25,11 +84,11 @@ class Indicator:
     contexts: list[Context]
 
 
-def _load() -> tuple[dict[str, Detector], list[Indicator]]:
+def _load() -> tuple[dict[str, DetectorInfo], list[Indicator]]:
     categories, indicators = {}, []
     for path in sorted(Path(__file__).with_name("indicators").glob("*.yml")):
         for category, about in yaml.load(path.read_bytes(), yaml.CSafeLoader).items():
-            categories[category] = Detector(
+            categories[category] = DetectorInfo(
                 id=f"classifier-{category}",
                 name=about["name"],
                 description="",
@@ -65,7 +124,7 @@ class EvidenceFinder:
             each for each in INDICATORS if each.pattern and context in each.contexts
         ]
         self._patterns = PatternFilter(f"(?is){each.pattern}" for each in self._indicators)
-        self._wording = wording.shipped_wording()
+        self._wording = shipped_wording()
 
     def find(self, value: str) -> tuple[str, ...]:
         """The names of the indicators in the value, or in anything that it decodes to."""
@@ -73,7 +132,7 @@ class EvidenceFinder:
         found = {position for layer in decoded for position in self._patterns.matches(layer)}
         names = [self._indicators[position].name for position in sorted(found)]
         if self._wording.matches(decoded[-1]):
-            names.append(wording.INDICATOR)
+            names.append(INDICATOR)
         return tuple(names)
 
 

@@ -1,12 +1,17 @@
-"""LightGBM's trees over named features, in its own text format."""
+"""The classifier's LightGBM trees: the shipped ones, and those that a site's labels add."""
 
+import re
 from pathlib import Path
+from urllib.parse import quote
 
 import numpy as np
 
-from logwarden.errors import UsageError
-from logwarden.models.card import EVIDENCE, read_card
-from logwarden.settings import Settings
+from logwarden.core.decoding import layers
+from logwarden.core.errors import UsageError
+from logwarden.core.model_card import EVIDENCE, read_card
+from logwarden.core.records import DetectorInfo, Severity
+from logwarden.core.settings import Settings
+lazy from logwarden.core.boosting import lightgbm
 
 SHIPPED = Path(__file__).with_name("shipped")
 MODEL_FILE = "model.txt"
@@ -22,8 +27,6 @@ def classifier_folder(settings: Settings) -> Path:
 class Model:
     def __init__(self, trees: str) -> None:
         # Here, as it takes a third of the start-up: reading can begin, and reports need none of it.
-        from logwarden.models.boosting import lightgbm
-
         try:
             self._booster = lightgbm.Booster(model_str=trees)
         except lightgbm.basic.LightGBMError as error:
@@ -46,3 +49,29 @@ class Model:
         row[0, list(known.values())] = [features[name] for name in known]
         shares = np.asarray(self._booster.predict(row, pred_contrib=True, num_threads=1))[0]
         return float(shares.sum()), {name: float(shares[place]) for name, place in known.items()}
+
+
+LEARNED = DetectorInfo(
+    id="classifier-learned",
+    name="Event like others that were labelled hostile",
+    description="",
+    severity=Severity.MEDIUM,
+    by="lightgbm",
+)
+WORD = "word."
+"""Starts the name of each feature that says whether a value holds a word or a symbol."""
+
+_WORD = re.compile(r"[a-z][a-z_]{1,29}+|[!-/:-@\[-^`{-~]")
+_READ = 2000
+
+
+def words_in(value: str) -> set[str]:
+    """Quoted, because LightGBM allows few symbols in a name."""
+    return {
+        WORD + quote(word, "") for word in set(_WORD.findall(layers(value[:_READ])[-1].lower()))
+    }
+
+
+class SiteModel(Model):
+    def known_words(self, value: str) -> tuple[str, ...]:
+        return tuple(sorted(words_in(value) & self.used_features))

@@ -9,8 +9,8 @@ from tempfile import NamedTemporaryFile
 
 from msgspec import msgpack
 
-from logwarden.detect.sigma.files import rule_files
-from logwarden.detect.sigma.rules import RuleSet
+from logwarden.detect.sigma.rules import RuleSet, rule_files
+lazy from logwarden.detect.sigma.loading import load_rules
 
 KEPT = 8
 
@@ -22,8 +22,6 @@ def cached_rules(folders: Sequence[Path]) -> RuleSet:
         cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
         path = cache / "logwarden/rules" / _digest(folders)
         return msgpack.decode(path.read_bytes(), type=RuleSet)
-
-    from logwarden.detect.sigma.loading import load_rules
 
     rule_set = load_rules(folders)
     with suppress(OSError):

@@ -7,15 +7,19 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from logwarden.core.records import Event, Finding, stable_id
+from logwarden.core.redaction import redacted
 from logwarden.detect.findings import entity_key, entity_values, finding_of
 from logwarden.detect.other_tools import RULE, under_its_own_name
-from logwarden.detect.sigma.correlation import Correlation
-from logwarden.detect.sigma.field_names import value_of, values_of
+from logwarden.detect.sigma.log_sources import (
+    OriginKey,
+    log_sources,
+    origin_of,
+    value_of,
+    values_of,
+)
 from logwarden.detect.sigma.matcher import Matcher
-from logwarden.detect.sigma.routing import Origin, log_sources, origin_of
-from logwarden.detect.sigma.rules import Rule, RuleSet
-from logwarden.normalize.redaction import redacted
-from logwarden.records import Event, Finding, stable_id
+from logwarden.detect.sigma.rules import Correlation, Rule, RuleSet
 
 
 class SigmaEngine:
@@ -51,7 +55,7 @@ class SigmaEngine:
             place = {"detector": outer.detector.id, "entity": entity, "step": outer.step_of(step)}
             yield replace(completion, **place, fired_at=None)
 
-    def _build_route(self, origin: Origin) -> tuple[list[Rule], Matcher]:
+    def _build_route(self, origin: OriginKey) -> tuple[list[Rule], Matcher]:
         sources = log_sources(origin)
         rules = [rule for rule in self.rule_set.rules.values() if rule.log_source <= sources]
         ids = tuple(rule.detector.id for rule in rules)

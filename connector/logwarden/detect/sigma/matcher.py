@@ -11,11 +11,11 @@ from datetime import datetime
 from functools import cache, cached_property, lru_cache
 from ipaddress import ip_address, ip_network
 
-from logwarden.detect.sigma.field_names import ecs_names, value_of
+from logwarden.core.memo import Memo
+from logwarden.core.patterns import PatternFilter, PatternSet, is_literal
+from logwarden.core.records import Event, Fields
+from logwarden.detect.sigma.log_sources import ecs_names, value_of
 from logwarden.detect.sigma.rules import WHOLE_TEXT, Atom, Condition, atoms_of
-from logwarden.memo import Memo
-from logwarden.records import Event, Fields
-from logwarden.text.patterns import PatternFilter, PatternSet, is_literal
 
 Hits = frozenset[int]
 

@@ -1,1 +1,0 @@
-"""Importing the dashboards and the detection rule into Kibana."""

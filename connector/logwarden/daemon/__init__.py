@@ -1,1 +1,0 @@
-"""The daemon, and what an operator needs around it."""

@@ -1,1 +1,0 @@
-"""A generated sample for trying logwarden without any service."""

@@ -1,0 +1,1 @@
+"""What is added to an event before detection: its template, and the roles of its addresses."""

@@ -1,0 +1,59 @@
+"""Which side of an event is the site's own, and which the attacker's, as far as it shows."""
+
+from collections.abc import Iterator
+
+from logwarden.core.addresses import is_internal
+from logwarden.core.records import Fields
+
+# The traces that a finding keeps of this.
+OWN = "own.ip"
+"""Its source address is one of the site's, although it is public."""
+CONTACTED = "contacted.ip"
+"""The hostile address that one of the site's machines connected to."""
+CLOUD = "cloud"
+"""It happened in a cloud or identity service, whatever host collected it."""
+
+# Their `source.ip` is the address of the machine that they protect.
+_ON_ENDPOINTS = ("crowdstrike", "endpoint", "sentinel_one", "carbon_black", "microsoft_defender")
+_CLOUDS = frozenset({"aws", "azure", "gcp"})
+_SERVICES = _CLOUDS | {"auth0", "github", "gitlab", "google_workspace", "o365", "okta"}
+
+
+def roles_in(fields: Fields) -> Iterator[tuple[str, str]]:
+    get = fields.get
+    service = get("event.dataset", "").partition(".")[0]
+    is_on_a_machine = service in _CLOUDS and ("host.id" in fields or "url.original" in fields)
+    if service in _SERVICES and not is_on_a_machine:
+        yield CLOUD, service
+    if (source := get("source.ip")) and _is_own(source, fields):
+        if not is_internal(source):
+            yield OWN, source
+        if _is_a_hostile_destination(fields):
+            yield CONTACTED, fields["destination.ip"]
+
+
+def _is_own(source: str, fields: Fields) -> bool:
+    get = fields.get
+    if is_internal(source) or source in get("logwarden.own", ()):
+        return True
+    if (direction := get("network.direction")) in ("inbound", "ingress"):
+        return False
+    return (
+        direction in ("outbound", "egress", "internal")
+        or ("process.executable" in fields and "destination.ip" in fields)
+        or ("process.name" in fields and get("event.dataset", "").startswith(_ON_ENDPOINTS))
+    )
+
+
+def _is_a_hostile_destination(fields: Fields) -> bool:
+    """Not the resolver that was asked for a hostile name, nor the target of a scan."""
+    get = fields.get
+    destination = get("destination.ip")
+    return bool(
+        destination
+        and "logwarden.tool_alert" in fields
+        and not (is_internal(destination) or destination in get("logwarden.own", ()))
+        and str(get("destination.port")) != "53"
+        and destination not in (get("alert.target.ip"), get("suricata.eve.alert.target.ip"))
+        and "scan" not in fields["rule.name"].lower()
+    )

@@ -1,0 +1,1 @@
+"""Where raw records come from: files and a cluster's indices."""

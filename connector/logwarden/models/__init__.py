@@ -1,1 +1,0 @@
-"""Models that users train. One module a kind, each behind the interface in `base`."""

@@ -1,1 +1,0 @@
-"""From a raw line or document to an ECS view, a shape and a template."""

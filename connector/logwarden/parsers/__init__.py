@@ -1,0 +1,1 @@
+"""From raw records to ECS events. Each product has one module, which defines `PARSER`."""

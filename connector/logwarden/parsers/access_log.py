@@ -1,0 +1,93 @@
+"""Web access logs in the common and combined formats of nginx and Apache."""
+
+import re
+
+from logwarden.core.addresses import HOPS, as_ip, source_fields
+from logwarden.core.protocols import Parser
+from logwarden.core.records import Fields
+
+_QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
+
+# 192.0.2.7 - ana [04/Mar/2024:06:59:52 +0000] "GET /a?b=c HTTP/1.1" 200 981 "-" "curl/8.5.0"
+_REQUEST = re.compile(
+    rf" \[(\d\d/\w{{3}}/\d{{4}}:[\d:.]++ [+-]\d{{4}})\] {_QUOTED} (\d{{3}}) (?:(\d{{1,18}})|-)"
+    rf"(?: {_QUOTED} {_QUOTED})?"
+)
+_HOP = re.compile(r'[^\s,"]++')
+_BEFORE_USER = re.compile(r'(?<![^\s,"])([^\s,"]++)"? -(?= )')
+
+
+def parse(line: str) -> Fields | None:
+    found = '] "' in line and _REQUEST.search(line)
+    if not found:
+        return None
+    stamp, request, status, size, referrer, agent = found.groups()
+    clients, user = _split(line[: found.start()])
+    fields = _client(clients)
+    fields["@timestamp"] = stamp
+    fields["event.category"] = "web"
+    fields["http.response.status_code"] = int(status)
+    fields |= request_fields(request)
+    if size:
+        fields["http.response.body.bytes"] = int(size)
+    if user and user != "-":
+        fields["user.name"] = user
+    if referrer and referrer != "-":
+        fields["http.request.referrer"] = referrer
+    if agent and agent != "-":
+        fields["user_agent.original"] = agent
+    return fields
+
+
+def request_fields(request: str) -> Fields:
+    """The target is whatever lies between method and protocol: attacks put spaces in it."""
+    method, _, target = request.replace('\\"', '"').partition(" ")
+    if not (target and method.isalpha()):
+        return {"message": request}
+    url = target.rpartition(" HTTP/")[0] or target
+    return {"http.request.method": method, "url.original": url, "url.path": url.partition("?")[0]}
+
+
+def _split(head: str) -> tuple[str, str]:
+    """A client writes both its user name and the start of X-Forwarded-For, dashes and all."""
+    clients, _, user = head.partition(" - ")
+    if " - " in user:
+        for found in _BEFORE_USER.finditer(head):
+            if as_ip(found[1]):
+                return head[: found.end(1)], head[found.end() + 1 :]
+    return clients, user
+
+
+def _client(text: str) -> Fields:
+    """One address, or a chain of proxies, perhaps after a virtual host."""
+    if " " not in text and "," not in text:
+        return source_fields(text)
+    names = text.split()
+    fields: Fields = {}
+    if names[1:] and "," not in names[0] and not names[0].startswith('"'):
+        port = names.pop(0).rpartition(":")[2]
+        if port.isdecimal() and len(port) <= 5:
+            fields["destination.port"] = int(port)
+    hops = _HOP.findall(" ".join(names)) or [""]
+    return fields | source_fields(hops[-1]) | ({HOPS: hops} if hops[1:] else {})
+
+
+PARSER = Parser(
+    line=parse,
+    programs=dict.fromkeys(("nginx", "apache2", "httpd"), parse),
+    sigma_fields={
+        "c-ip": ["source.ip"],
+        "c-uri": ["url.original"],
+        "c-uri-extension": ["url.extension"],
+        "c-uri-query": ["url.original"],
+        "c-useragent": ["user_agent.original"],
+        "cs-host": ["url.domain"],
+        "cs-method": ["http.request.method"],
+        "cs-referer": ["http.request.referrer"],
+        "cs-uri": ["url.original"],
+        "cs-uri-query": ["url.original"],
+        "cs-uri-stem": ["url.path"],
+        "cs-user-agent": ["user_agent.original"],
+        "sc-status": ["http.response.status_code"],
+    },
+)

@@ -1,0 +1,152 @@
+"""Turns raw lines and documents into events."""
+
+import logging
+import re
+from collections.abc import Iterable, Sequence
+from fnmatch import translate
+from typing import NamedTuple, Self
+
+from logwarden.core.addresses import HOPS, Networks, client_among, is_within, source_fields
+from logwarden.core.clock import Clock, now
+from logwarden.core.display import shorten
+from logwarden.core.errors import InputError
+from logwarden.core.failures import Skips, failure_of
+from logwarden.core.records import DAY, Document, Event, Failure, Fields, Raw
+from logwarden.core.settings import FieldMap, Settings
+from logwarden.core.shape import shape_of
+from logwarden.parsers.documents import read_document
+from logwarden.parsers.registry import parse_line
+
+log = logging.getLogger(__name__)
+
+_PROGRAM = re.compile(r'\s*+(?:"([^"]*+)"|(\S*+))')
+_ON_WINDOWS = re.compile(
+    r"[a-z]:\\|\\\\|.*\.(?:exe|com|bat)$"
+    r"|(?:cmd|powershell|reg|wmic|certutil|rundll32|regsvr32|mshta|schtasks|netsh|vssadmin"
+    r"|wevtutil|bitsadmin|bcdedit|nltest|net1?)$",
+    re.IGNORECASE,
+)
+
+
+def complete_process(fields: Fields) -> None:
+    found = _PROGRAM.match(fields["process.command_line"])
+    program = fields.get("process.executable") or (found and (found[1] or found[2])) or ""
+    os = fields.setdefault("host.os.type", "windows" if _ON_WINDOWS.match(program) else "linux")
+    # Sigma's rules test the end of a path, such as /curl or \reg.exe, which a bare name lacks.
+    if os != "windows":
+        fields["logwarden.image"] = program if program.startswith("/") else f"/{program}"
+    elif "process.executable" not in fields:
+        fields["logwarden.image"] = f"\\{program}" + ("" if "." in program[-4:] else ".exe")
+
+
+OVERSIZED = 256_000
+"""Longer events are still searched in full, and are also counted and flagged."""
+
+
+class ReadCounts(NamedTuple):
+    """How many records had each kind of problem."""
+
+    skipped: int = 0
+    undated: int = 0
+    oversized: int = 0
+    unread: tuple[str, ...] = ()
+    """The files that could not be read, or for a cluster what is missing and why."""
+
+
+class Normalizer:
+    def __init__(
+        self,
+        clock: Clock,
+        field_maps: Sequence[FieldMap] = (),
+        proxies: Networks = (),
+        own_networks: Networks = (),
+    ) -> None:
+        self._clock = clock
+        self._proxies = proxies
+        self._own_networks = [*own_networks, *proxies]
+        self._field_maps = [
+            (refs_of(each.source), {ecs: [own] for ecs, own in each.fields.items()})
+            for each in field_maps
+        ]
+        self._latest_time = now() // DAY * DAY
+        self._has_named_a_time = False
+        self._failures: list[Failure] = []
+        self.skips = Skips()
+        self.undated = 0
+        self.oversized = 0
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        clock = Clock(settings.timezone, settings.year)
+        return cls(clock, settings.field_maps, settings.trusted_proxies, settings.own_networks)
+
+    @property
+    def counts(self) -> ReadCounts:
+        return ReadCounts(self.skips.count, self.undated, self.oversized)
+
+    def normalize(self, batch: Iterable[Raw]) -> list[Event]:
+        events = []
+        for ref, content in batch:
+            try:
+                events.append(self._event(ref, content))
+            except InputError as error:
+                self.skips.add(ref, error)
+            except Exception as error:
+                self._failures.append(failure_of(ref, "parsing", error))
+        return events
+
+    def take_failures(self) -> list[Failure]:
+        failures, self._failures = self._failures, []
+        return failures
+
+    def _event(self, ref: str, content: str | Document) -> Event:
+        if isinstance(content, str):
+            text, fields = content, parse_line(content)
+        else:
+            text, fields = read_document(
+                content, self._field_map(ref) if self._field_maps else None
+            )
+        if type(hops := fields.get(HOPS)) is list and (
+            client := client_among(list(map(str, hops)), self._proxies)
+        ):
+            fields |= source_fields(client)
+        if self._own_networks:
+            ends = filter(None, map(fields.get, ("source.ip", "destination.ip")))
+            if own := [ip for ip in ends if is_within(ip, self._own_networks)]:
+                fields["logwarden.own"] = own
+        if "process.command_line" in fields:
+            complete_process(fields)
+        if len(text) > OVERSIZED:
+            fields["logwarden.oversized"] = True
+            self.oversized += 1
+        stamp = fields.get("@timestamp")
+        time = None if stamp is None else self._clock.read(stamp)
+        if time is None and "@indexed" in fields:
+            time = self._clock.read(fields["@indexed"])
+        if time is None and stamp is not None and not isinstance(content, str):
+            time = self._time_in_text(ref, stamp, text)
+        if time is None:  # such as the later lines of a stack trace
+            self.undated += 1
+        else:
+            self._latest_time = time
+        return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
+
+    def _field_map(self, ref: str) -> dict[str, list[str]] | None:
+        return next((names for refs, names in self._field_maps if refs.match(ref)), None)
+
+    def _time_in_text(self, ref: str, unreadable: object, text: str) -> int | None:
+        if not self._has_named_a_time:
+            self._has_named_a_time = True
+            log.warning(
+                "%s: cannot read the time %r, so the one in the message is used, if it has one. "
+                "Export times as ISO 8601.",
+                ref,
+                shorten(str(unreadable), 40),
+            )
+        return self._clock.read(parse_line(text).get("@timestamp"))
+
+
+def refs_of(source: str) -> re.Pattern[str]:
+    """References are `index/id` or `folder/file:line`; a data stream's indices start with .ds-."""
+    forms = (f"{source}/*", f".ds-{source}-*/*", f"{source}:*", f"*/{source}:*")
+    return re.compile("|".join(map(translate, forms)))

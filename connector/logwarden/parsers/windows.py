@@ -1,0 +1,164 @@
+"""Windows events as Winlogbeat ships them, whether or not an ingest pipeline has run."""
+
+from collections.abc import Iterator
+
+from logwarden.core.protocols import Origin, Parser
+from logwarden.core.records import Fields
+from logwarden.parsers.ecs import renamed
+
+_DATA = "winlog.event_data."
+_NAMES = {"event.code": ["winlog.event_id"], "host.name": ["winlog.computer_name"]}
+_DATA_NAMES = {
+    "process.command_line": ["CommandLine"],
+    "process.executable": ["Image", "NewProcessName", "SourceImage"],
+    "process.parent.command_line": ["ParentCommandLine"],
+    "process.parent.executable": ["ParentImage", "ParentProcessName"],
+    "process.entity_id": ["ProcessGuid", "SourceProcessGUID"],
+    "process.parent.entity_id": ["ParentProcessGuid"],
+    "source.ip": ["IpAddress", "SourceIp"],
+    "source.port": ["IpPort", "SourcePort"],
+    "destination.ip": ["DestinationIp"],
+    "destination.port": ["DestinationPort"],
+    "dns.question.name": ["QueryName"],
+    "user.name": ["User", "SourceUser", "SubjectUserName", "TargetUserName"],
+}
+_LOGONS = {"4624": "success", "4625": "failure", "4771": "failure"}
+
+
+def translate(fields: Fields) -> Fields:
+    found = renamed(fields, _NAMES) | renamed(fields, _DATA_NAMES, _DATA)
+    found["host.os.type"] = "windows"
+    code = str(found.get("event.code") or fields.get("event.code"))
+    if code in _LOGONS and fields.get("winlog.channel") == "Security":
+        found |= renamed(fields, {"user.name": ["TargetUserName"]}, _DATA)
+        found |= {"event.category": "authentication", "event.outcome": _LOGONS[code]}
+    if "user.name" in found:
+        found["user.name"] = str(found["user.name"]).rpartition("\\")[2]
+    if "user.domain" in fields and "user.name" in fields:  # Sigma's rules expect them joined
+        found[f"{_DATA}User"] = f"{fields['user.domain']}\\{fields['user.name']}"
+    return found
+
+
+_CERTIFICATES = "certificateservicesclient-lifecycle-system"
+# Sigma's service for each channel, which is named here without "Microsoft-Windows-".
+_SERVICES = {
+    "application": "application",
+    "security": "security",
+    "system": "system",
+    "dns server": "dns-server",
+    "msexchange management": "msexchange-management",
+    "openssh/operational": "openssh",
+    "windows powershell": "powershell-classic",
+    "powershellcore/operational": "powershell",
+    "microsoft-iis-configuration/operational": "iis-configuration",
+    "microsoft-servicebus-client/admin": "microsoft-servicebus-client",
+    "microsoft-servicebus-client/operational": "microsoft-servicebus-client",
+    "applocker/exe and dll": "applocker",
+    "applocker/msi and script": "applocker",
+    "applocker/packaged app-deployment": "applocker",
+    "applocker/packaged app-execution": "applocker",
+    "appmodel-runtime/admin": "appmodel-runtime",
+    "appxdeploymentserver/operational": "appxdeployment-server",
+    "appxpackaging/operational": "appxpackaging-om",
+    "bits-client/operational": "bits-client",
+    "capi2/operational": "capi2",
+    f"{_CERTIFICATES}/operational": _CERTIFICATES,
+    "codeintegrity/operational": "codeintegrity-operational",
+    "diagnosis-scripted/operational": "diagnosis-scripted",
+    "dns-client/operational": "dns-client",
+    "driverframeworks-usermode/operational": "driver-framework",
+    "ldap-client/debug": "ldap",
+    "lsa/operational": "lsa-server",
+    "ntlm/operational": "ntlm",
+    "powershell/operational": "powershell",
+    "security-mitigations/kernelmode": "security-mitigations",
+    "security-mitigations/usermode": "security-mitigations",
+    "shell-core/operational": "shell-core",
+    "smbclient/security": "smbclient-security",
+    "smbserver/connectivity": "smbserver-connectivity",
+    "sysmon/operational": "sysmon",
+    "taskscheduler/operational": "taskscheduler",
+    "terminalservices-localsessionmanager/operational": "terminalservices-localsessionmanager",
+    "windows defender/operational": "windefend",
+    "windows firewall with advanced security/firewall": "firewall-as",
+    "wmi-activity/operational": "wmi",
+}
+# Sigma's categories for a service's event codes.
+_CATEGORIES = {
+    "security": {4688: ["process_creation"]},
+    "powershell": {4103: ["ps_module"], 4104: ["ps_script"]},
+    "powershell-classic": {
+        400: ["ps_classic_start"],
+        600: ["ps_classic_provider_start"],
+        800: ["ps_classic_script"],
+    },
+    "sysmon": {
+        1: ["process_creation"],
+        2: ["file_change"],
+        3: ["network_connection"],
+        4: ["sysmon_status"],
+        5: ["process_termination"],
+        6: ["driver_load"],
+        7: ["image_load"],
+        8: ["create_remote_thread"],
+        9: ["raw_access_thread"],
+        10: ["process_access"],
+        11: ["file_event"],
+        12: ["registry_event", "registry_add", "registry_delete"],
+        13: ["registry_event", "registry_set"],
+        14: ["registry_event", "registry_rename"],
+        15: ["create_stream_hash"],
+        16: ["sysmon_status"],
+        17: ["pipe_created"],
+        18: ["pipe_created"],
+        19: ["wmi_event"],
+        20: ["wmi_event"],
+        21: ["wmi_event"],
+        22: ["dns_query"],
+        23: ["file_delete"],
+        24: ["clipboard_capture"],
+        25: ["process_tampering"],
+        26: ["file_delete", "file_delete_detected"],
+        27: ["file_block_executable"],
+        28: ["file_block_shredding"],
+        29: ["file_executable_detected"],
+        255: ["sysmon_error"],
+    },
+}
+
+
+def _log_sources(origin: Origin) -> Iterator[str]:
+    if service := _SERVICES.get(origin.channel.lower().removeprefix("microsoft-windows-")):
+        code = int(origin.code) if origin.code.isdecimal() else 0
+        yield f"service:{service}"
+        yield from (f"category:{name}" for name in _CATEGORIES.get(service, {}).get(code, ()))
+
+
+PARSER = Parser(
+    documents={"winlog.channel": translate},
+    order=1,  # after Wazuh, which wraps these events
+    log_sources=_log_sources,
+    sigma_prefixes=[_DATA, "winlog.user_data."],
+    sigma_fields={
+        "Channel": ["winlog.channel"],
+        "Computer": ["host.name"],
+        "ComputerName": ["host.name"],
+        "Data": [
+            "winlog.event_data.param1",
+            "winlog.event_data.param2",
+            "winlog.event_data.param3",
+            "message",
+        ],
+        "EventID": ["event.code"],
+        "ImageLoaded": ["file.path", "dll.path"],
+        "PipeName": ["file.name"],
+        "Provider_Name": ["winlog.provider_name", "event.provider"],
+        "ScriptBlockText": ["powershell.file.script_block_text"],
+        "Signature": ["file.code_signature.subject_name"],
+        "Signed": ["file.code_signature.signed"],
+        "TargetFilename": ["file.path"],
+        "TargetObject": ["registry.path"],
+        "Details": ["registry.data.strings"],
+        "WorkstationName": ["source.domain"],
+    },
+)

@@ -1,0 +1,1 @@
+"""Training and evaluating models. The main job imports this only to load a user's model."""

@@ -1,0 +1,1 @@
+"""The pipeline, and the jobs that run it: scans, backfills and the daemon."""

@@ -1,1 +1,0 @@
-"""What logwarden remembers, in SQLite."""

@@ -1,1 +1,0 @@
-"""Tools for text that an attacker may have written."""

@@ -1,1 +1,0 @@
-"""From findings to alerts, and from alerts to incidents."""
