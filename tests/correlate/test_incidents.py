@@ -194,6 +194,25 @@ def test_a_closed_incident_swallows_nothing_whatever_its_events_are_dated(rig, c
     assert found == [(2, "closed"), (3, "closed"), (6, "open")]
 
 
+@pytest.mark.parametrize("is_read_first", [False, True])
+def test_a_lost_state_neither_swallows_nor_doubles_what_came_after_a_closing(
+    rig, cli, monkeypatch, is_read_first
+):
+    rig.ingest(request(INJECTION, hour * HOUR) for hour in (1, 5, 9))
+    cli(*DAY)
+    cli("feedback", listed(cli)[0]["id"], "--close")
+    rig.ingest([request(INJECTION, 3 * HOUR)])
+    if is_read_first:
+        cli(*DAY)
+
+    for state in ("second", "second", "third"):
+        monkeypatch.setenv("LOGWARDEN_STATE_DIR", state)
+        cli(*DAY)
+
+    found = sorted((each["count"], each["status"]) for each in listed(cli, "--all"))
+    assert (found, rig.evidence_count()) == ([(1, "open"), (3, "closed")], 4)
+
+
 def test_an_attack_on_many_hosts_is_linked_to_the_last_and_counts_them_all(scan):
     attacks = [on(f"h{n:02}", request(INJECTION, n)) for n in range(30)]
 

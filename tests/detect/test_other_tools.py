@@ -51,6 +51,9 @@ def wazuh(level, **fields):
             ecs("acme.edr", kind=["alert", "event"], acme={"severity_label": "Very High"}),
             "critical",
         ),
+        (ecs("acme.edr", acme={"priority": "P2"}), "high"),
+        ({"alert": {"signature": "Beacon", "severity": 1}}, "high"),
+        ({"type": "Beacon", "severity": 8, "service": {"serviceName": "guardduty"}}, "high"),
         (ecs("acme.edr", 1), None),
         (ecs("acme.app", kind="event", acme={"severity": "high"}), None),
     ],
@@ -59,6 +62,37 @@ def test_each_vendors_scale_is_read_in_its_own_direction(scan, event, severity):
     found = [(it["rule"]["name"], it["logwarden"]["severity"]) for it in scan([event]).alerts]
 
     assert found == ([("Beacon", severity)] if severity else [])
+
+
+@pytest.mark.parametrize(
+    "head",
+    [
+        "03/02/2026-10:00:00.000000  [**] [1:20:1] Beacon [**]",
+        "03/02/26-10:00:00.000000  [**] [1:20:1] Beacon [**]",
+        '03/02-10:00:00.000000 [**] [1:20:1] "Beacon" [**]',
+        "Mar  2 10:00:00 ids snort[12]: [1:20:1] Beacon",
+    ],
+)
+@pytest.mark.parametrize(
+    "ends", ["{TCP} 10.0.0.23:5000 -> 192.0.2.9:80", "{ICMP} 10.0.0.23 -> 192.0.2.9"]
+)
+def test_fast_alerts_are_read_in_each_form(scan, head, ends):
+    (alert,) = scan(
+        [f"{head} [Classification: Trojan] [Priority: 1] {ends}"], "--year", 2026
+    ).alerts
+
+    assert alert["message"].startswith("Beacon from 10.0.0.23 to 192.0.2.9")
+    assert alert["@timestamp"] == "2026-03-02T10:00:00.000Z"
+
+
+def test_guarddutys_own_finding_says_whom_the_instance_called(scan):
+    call = {"connectionDirection": "OUTBOUND", "localIpDetails": {"ipAddressV4": "10.0.0.23"}}
+    call["remoteIpDetails"] = {"ipAddressV4": "192.0.2.9"}
+    service = {"serviceName": "guardduty", "action": {"networkConnectionAction": call}}
+
+    (alert,) = scan([{"detail": {"type": "Backdoor", "severity": 8, "service": service}}]).alerts
+
+    assert alert["message"] == "Backdoor from 10.0.0.23 to 192.0.2.9"
 
 
 def test_a_grave_alert_cannot_be_made_routine(scan):

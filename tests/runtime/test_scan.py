@@ -184,6 +184,15 @@ def test_broken_lines_are_named_and_counted_and_the_rest_is_read(scan):
     assert result.names == ["SQL injection"]
 
 
+@pytest.mark.parametrize("between", [", ", ",\n"])
+def test_a_broken_object_in_an_array_stops_no_other(scan, between):
+    good = json.dumps(shipped(request(INJECTION)), indent=1)
+
+    result = scan([f"[{between.join([good, '{"x": oops, "y": {"z": "}"}}', good])}]"])
+
+    assert (result.summary["events"], result.summary["skipped"]) == (2, 1)
+
+
 def test_an_empty_file_is_said_to_be_empty(scan):
     result = scan(b"")
 

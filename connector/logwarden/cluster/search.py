@@ -20,21 +20,6 @@ from logwarden.core.records import DAY, Document
 # wazuh-alerts-4.x-2026.03.02, or .ds-logs-nginx-default-2026.03.02-000007 after a rollover
 _DATED = re.compile(r"(.*?)(\d{4})[.-]?(\d\d)[.-]?(\d\d)(-\d{6})?")
 
-
-def may_reach(index: str, start: int, others: Iterable[str]) -> bool:
-    """Whether it may hold events from `start` on. A day is allowed for time zones."""
-    if not (found := _DATED.fullmatch(index)):
-        return True
-    if not found[5]:
-        return start < _day_of(found) + 2 * DAY
-    siblings = (it for it in map(_DATED.fullmatch, others) if it and it[1] == found[1])
-    return not any(it[0] > index and _day_of(it) + 2 * DAY <= start for it in siblings)
-
-
-def _day_of(found: re.Match[str]) -> float:
-    return Clock().read("-".join(found.group(2, 3, 4))) or float("inf")
-
-
 PAGE_SIZE = 5000
 PAGE_BYTES = 16_000_000
 SLICE_EVENTS = 20_000
@@ -52,6 +37,21 @@ _RESTARTS = 4
 _IN_PART = "The cluster answered a search only in part. Check its shards."
 # Asking again does not mend these.
 _LASTING = ("no_shard_available", "illegal_argument", "query_shard", "class_cast")
+
+
+def may_reach(index: str, start: int, others: Iterable[str]) -> bool:
+    """Whether it may hold events from `start` on. A day is allowed for time zones."""
+    if not (found := _DATED.fullmatch(index)):
+        return True
+    if not found[5]:
+        return start < _day_of(found) + 2 * DAY
+    siblings = (it for it in map(_DATED.fullmatch, others) if it and it[1] == found[1])
+    return not any(it[0] > index and _day_of(it) + 2 * DAY <= start for it in siblings)
+
+
+def _day_of(found: re.Match[str]) -> float:
+    return Clock().read("-".join(found.group(2, 3, 4))) or float("inf")
+
 
 type Hits = list[Document]
 

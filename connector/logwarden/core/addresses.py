@@ -12,6 +12,8 @@ Networks = Sequence[IPv4Network | IPv6Network]
 
 HOPS = "nginx.access.remote_ip_list"
 """Filebeat's name for the addresses that a request passed through, the nearest last."""
+FORWARDED_FOR = "http_x_forwarded_for"
+"""nginx's name for the header, where it is logged apart from the address that connected."""
 
 _INTERNAL = re.compile(
     r"(?:10|127|169\.254|192\.168|172\.(?:1[6-9]|2\d|3[01])|100\.(?:6[4-9]|[7-9]\d|1[01]\d|12[0-7]))\."

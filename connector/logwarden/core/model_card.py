@@ -13,6 +13,14 @@ from logwarden.core.records import HOUR, SECOND, Event
 MAX_EVENTS = 10_000
 """A longer session is judged by its latest events."""
 
+FORMAT_VERSION = 1
+EVIDENCE = "evidence"
+"""The kind of the shipped classifier."""
+GRAPH = "graph"
+LLM = "llm"
+
+_FILE = "card.json"
+
 
 class Sessions(Struct, frozen=True):
     field: str = "session"
@@ -42,15 +50,6 @@ class Sessions(Struct, frozen=True):
             return str(key)
 
         return key_of
-
-
-FORMAT_VERSION = 1
-EVIDENCE = "evidence"
-"""The kind of the shipped classifier."""
-GRAPH = "graph"
-LLM = "llm"
-
-_FILE = "card.json"
 
 
 class _Versioned(Struct):

@@ -26,6 +26,9 @@ _WORD = re.compile(
     rf"[\s,]++(?:a\d++=)?(?:({QUOTED})(?![^\s,\])}};|&\"])|((?:[^\s\"']++|{QUOTED}|[\"'])++))"
 )
 _ENDS = frozenset({"|", "||", "&", "&&", ";"})
+_NAMES_A_SECRET = re.compile(
+    r"(?i)^(add_user|change_password)$|^login$|(?:password|token|secret|_key|psk)$"
+)
 _SWITCH = re.compile(r"/[A-Za-z]++(?::|$)")
 
 
@@ -65,6 +68,14 @@ def _operand(position: int, only_with: str = "") -> Finder:
     return find
 
 
+def _after_a_name(words: list[_Word]) -> Iterator[Span]:
+    """setx API_TOKEN VALUE, vault login TOKEN, or rabbitmqctl add_user NAME PASSWORD."""
+    for place, word in enumerate(words):
+        if found := _NAMES_A_SECRET.search(word.text):
+            value = words[(start := place + (2 if found[1] else 1)) : start + 1]
+            yield from (each.after() for each in value if not each.text.startswith("-"))
+
+
 def _login(words: list[_Word]) -> Iterator[Span]:
     """corp/ana:PASSWORD@host, or Oracle's ana/PASSWORD@database."""
     for word in words:
@@ -91,7 +102,11 @@ _FINDERS: dict[str, list[Finder]] = {
     ],
     r"lftp": [_flag(r"-u", r"[^,]*+,")],
     r"smb\w+|rpcclient|winexe|wmic": [_flag(r"-U|--user", r"[^%]*+%")],
+    r"certutil": [_flag(r"[/-]p$")],
+    r"ssh-keygen": [_flag(r"-[NP]")],
+    r"netsh": [_flag(r"(?i:key(?:material)?)=(?!clear)")],
     r"net1?": [_net],
+    r"setx|nmcli|vault|rabbitmqctl|npm|yarn": [_after_a_name],
     r"htpasswd": [_operand(-1, only_with=r"-\w*b")],
     r"convertto-securestring": [_operand(0)],
     r"impacket-\w+|(?:\w+exec|secretsdump|get\w+)\.py|sqlplus|(?:exp|imp)dp": [_login],

@@ -75,6 +75,11 @@ _CREDENTIALS = re.compile(
     r"(?i:(?:basic|bearer|digest|negotiate|ntlm|token|api-?key|ssws|splunk|aws4-[\w-]++) ++)?"
     rf"((?:{_NOT_THE_END}\S|(?<=[;,]) (?=[\w.-]++=))++)"
 )
+# An attack or a command, which is the evidence, and which nobody chooses as a password.
+_IS_CODE = re.compile(
+    r"(?i)(?:\$|%24)(?:[({]|%28|%7b)|(?:\.|%2e){2}(?:[/\\]|%2f|%5c)"
+    r"|(?:<|%3c)(?:script|img|svg|\?php)|`\w+ "
+)
 _MAY_HOLD_PAIRS = "|".join(
     [
         rf"""(?i){SECRET_NAME}[\\"'\]%5d]* *[=:]|-\S*{SECRET_NAME} """,
@@ -97,7 +102,10 @@ def _in_pairs(text: str) -> Iterator[Span]:
             is_header = name.lower().endswith(("cookie", "authorization"))
             extent = _PARAMETER if in_query else _CREDENTIALS if is_header else _WORD
             start, position = _value_at(text, position, extent)
-            yield start, position
+            if _IS_CODE.match(text, start):
+                position = start
+            else:
+                yield start, position
         elif may_be_a_key and (token := _TOKEN.match(text, position)):
             position = token.end()
             if looks_random(token[1]):
@@ -148,6 +156,8 @@ _FORMS = [
     rf"(?i)\b(?:password|identified\s+(?:with\s+\w+\s+)?by)\s+({_STRING})",
     rf"(?i)\s/(?:p|ntlm|rc4|aes\d+|hash|pass|\w*{SECRET_NAME}):({_STRING}|\S+)",
     r"\baws_(?:secret_access_key|session_token)\s+([^\s=:]\S*)",
+    rf"(?i)\s/v\s+\S*{SECRET_NAME}\S?\s(?:[^|&]*?\s)??/d\s+({_STRING}|\S+)",  # reg add
+    rf"""(?i)"(?:name|key)\\?"\s*:\s*\\?"[\w.-]*{SECRET_NAME}\\?"\s*,\s*\\?"value\\?"\s*:\s*\\?"([^"]+)""",
     r"(?i)\bbearer\s+([\w+/=.~-]{8,})",
     r"\b(?:echo|printf)\s([^|]+?)\s*\|\s*(?:(?:sudo\s+)?(?:ch|smb)?passwd|sudo\s+-\w*S|kinit"
     r"|[^|]*--password-stdin)\b",

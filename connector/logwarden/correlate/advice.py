@@ -1,8 +1,7 @@
-"""How severe an incident is, who its attackers and victims are, and what to do about it."""
+"""An incident's attackers and victims, and what to do about it."""
 
 import re
 from collections.abc import Iterator
-from math import log2
 from urllib.parse import urlsplit
 
 from logwarden.core.addresses import as_ip, is_internal, is_loopback
@@ -10,62 +9,33 @@ from logwarden.core.display import listed
 from logwarden.core.records import Alert, Indicator, Severity
 from logwarden.core.secrets import MARK
 from logwarden.correlate.links import Linker
-from logwarden.enrich.roles import CLOUD, CONTACTED, OWN
-
-_FOOTHOLD = {"initial-access", "credential-access", "execution"}
-_ENTRENCHMENT = {
-    *("persistence", "privilege-escalation", "lateral-movement"),
-    *("command-and-control", "exfiltration", "impact"),
-}
-_STAGES_OF_AN_INTRUSION = 3
-_MOST_FOR_BREADTH = 20
-"""Less than lies between two severities, so that breadth only orders incidents within one."""
-
-
-def severity_of(alerts: list[Alert]) -> Severity:
-    """Takes the alerts in order of time."""
-    worst = max(alert.severity for alert in alerts)
-    if is_intrusion(alerts):
-        return Severity.CRITICAL if worst >= Severity.HIGH else max(worst, Severity.HIGH)
-    if all(alert.is_futile for alert in alerts):
-        # A server that refuses an exploit may still run it as it logs the request.
-        return Severity.MEDIUM if worst >= Severity.HIGH else Severity.LOW
-    return worst
-
-
-def is_intrusion(alerts: list[Alert]) -> bool:
-    if not any(alert.inside and alert.severity >= Severity.MEDIUM for alert in alerts):
-        return False
-    footholds = (
-        alert for alert in alerts if _FOOTHOLD & {*alert.detector.tactics} and not alert.is_futile
-    )
-    first = next(footholds, None)
-    return len(_stages(alerts)) >= _STAGES_OF_AN_INTRUSION or any(
-        first and alert.inside and alert.end > first.start and alert.detector != first.detector
-        for alert in alerts
-        if _ENTRENCHMENT.intersection(alert.detector.tactics[:1])
-    )
-
-
-def risk_of(alerts: list[Alert], severity: Severity) -> int:
-    surest = max(alerts, key=lambda alert: alert.risk).verdict.score
-    breadth = len(_stages(alerts)) + log2(sum(alert.count for alert in alerts))
-    return min(100, round(severity * surest + min(breadth, _MOST_FOR_BREADTH)))
-
-
-def _stages(alerts: list[Alert]) -> set[str]:
-    """An attempt that came to nothing is no progress."""
-    return {
-        tactic for alert in alerts if not alert.is_futile for tactic in alert.detector.tactics[:1]
-    }
-
+from logwarden.correlate.severity import is_intrusion
+from logwarden.enrich.roles import CLOUD, CONTACTED, OWN, PROXY
 
 MAX_INDICATORS = 50
+MAX_ACTIONS = 6
 
 _URL = re.compile(r"(?<!xmlns=.)\b(?:https?|ftp)://[^\s\"'<>|;`)\[\]\\]{3,300}+(?<!…)")
+_SOCKET = re.compile(r"/dev/(?:tcp|udp)/([\w.:]++)/")
 _PRIVATE_NAME = re.compile(
     r"[^.]*|.*\.(?:local(?:host|domain)?|internal|intranet|lan|corp|home|arpa)"
 )
+_INSIDE = {
+    "credential-access": "Change the passwords and keys that are stored on {hosts}.",
+    "persistence": "Look on {hosts} for new accounts, keys, services and scheduled jobs.",
+    "privilege-escalation": "Review who has administrator rights on {hosts}.",
+    "execution": "Find what was run on {hosts}, and stop what is still running.",
+    "defense-evasion": "Check that logging and protection still work on {hosts}.",
+    "lateral-movement": "Check the other hosts that {hosts} can reach.",
+    "command-and-control": "Review the outgoing connections of {hosts}.",
+    "exfiltration": "Find out what data left {hosts}, and whether that must be reported.",
+    "impact": "Check that the backups of {hosts} are intact and out of reach.",
+}
+_OUTSIDE = {
+    "initial-access": "Check whether the attacked pages are vulnerable, and patch them.",
+    "execution": "Check whether the attacked pages are vulnerable, and patch them.",
+    "credential-access": "Limit login attempts, and require keys or a second factor.",
+}
 
 
 def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
@@ -78,7 +48,7 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
         for alert in alerts:
             # A login that is merely unusual may well be a colleague's.
             knocking = [] if alert.inside and alert.severity < Severity.MEDIUM else alert.ips
-            for ip in (*knocking, *alert.traces.get(CONTACTED, ())):
+            for ip in (*knocking, *alert.traces.get(CONTACTED, ()), *_called_back(alert)):
                 # Blocking an address that a crowd shares would cut off innocent people.
                 if not is_own(ip) and linker.address_weight(ip, alert.start):
                     yield Indicator("ip", ip)
@@ -102,6 +72,7 @@ def own_machines(alerts: list[Alert], linker: Linker) -> list[str]:
         if not alert.inside
         for ip in alert.ips
         if is_internal(ip) or ip in alert.traces.get(OWN, ())
+        if ip not in alert.traces.get(PROXY, ())
         if not is_loopback(ip) and linker.address_weight(ip, alert.start)
     )
     return list(dict.fromkeys(found))
@@ -111,17 +82,34 @@ def victims_of(alerts: list[Alert], machines: list[str]) -> list[str]:
     """Hosts, machines that are known only by their address, and accounts that were used."""
     hosts = (host for alert in alerts if CLOUD not in alert.traces for host in alert.hosts)
     targets = (ip for alert in alerts for ip in alert.traces.get("destination.ip", ()))
-    accounts = (user for alert in alerts if alert.inside for user in alert.users)
+    accounts = (user for alert in alerts if _concerns_its_accounts(alert) for user in alert.users)
     return sorted({*hosts, *machines, *filter(is_internal, targets), *accounts})
 
 
-def _urls_in(alert: Alert) -> Iterator[tuple[str, str]]:
-    """Those that a hostile command names, each with its host. A tool's alert links to the tool."""
+def _concerns_its_accounts(alert: Alert) -> bool:
+    """The accounts of a failed guess are not its victims."""
+    return alert.inside or bool(alert.detector.tool and CLOUD in alert.traces)
+
+
+def _hostile_commands(alert: Alert) -> list[str]:
+    """Not another tool's alert, whose links lead to that tool."""
     is_on_a_host = alert.inside and CLOUD not in alert.traces and not alert.detector.tool
-    for evidence in alert.evidence if is_on_a_host and alert.severity >= Severity.HIGH else ():
-        for url in _URL.findall(evidence.text.replace(f"{MARK}@", "")):
+    is_hostile = is_on_a_host and alert.severity >= Severity.HIGH
+    return [evidence.text for evidence in alert.evidence] if is_hostile else []
+
+
+def _called_back(alert: Alert) -> list[str]:
+    found = (ip for text in _hostile_commands(alert) for ip in _SOCKET.findall(text))
+    return list(filter(None, map(as_ip, found)))
+
+
+def _urls_in(alert: Alert) -> Iterator[tuple[str, str]]:
+    """Those that a hostile command names, each with its host."""
+    for text in _hostile_commands(alert):
+        for url in _URL.findall(text.replace(f"{MARK}@", "")):
+            whole = url.partition("?")[0] if f"{url}{MARK}" in text else url
             try:
-                yield url, urlsplit(url).hostname or ""
+                yield whole, urlsplit(whole).hostname or ""
             except ValueError:
                 continue
 
@@ -131,32 +119,14 @@ def _is_own_name(name: str, alert: Alert) -> bool:
     return bool(_PRIVATE_NAME.fullmatch(name)) or name.split(".")[-2:] in domains
 
 
-MAX_ACTIONS = 6
-
-_INSIDE = {
-    "credential-access": "Change the passwords and keys that are stored on {hosts}.",
-    "persistence": "Look on {hosts} for new accounts, keys, services and scheduled jobs.",
-    "privilege-escalation": "Review who has administrator rights on {hosts}.",
-    "execution": "Find what was run on {hosts}, and stop what is still running.",
-    "defense-evasion": "Check that logging and protection still work on {hosts}.",
-    "lateral-movement": "Check the other hosts that {hosts} can reach.",
-    "command-and-control": "Review the outgoing connections of {hosts}.",
-    "exfiltration": "Find out what data left {hosts}, and whether that must be reported.",
-    "impact": "Check that the backups of {hosts} are intact and out of reach.",
-}
-_OUTSIDE = {
-    "initial-access": "Check whether the attacked pages are vulnerable, and patch them.",
-    "execution": "Check whether the attacked pages are vulnerable, and patch them.",
-    "credential-access": "Limit login attempts, and require keys or a second factor.",
-}
-
-
 def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list[str]) -> list[str]:
     """`machines` are the site's own addresses from which hostile traffic came."""
     if not alerts:
         return ["Check that it was rightly cleared, and close it."]
     inside = [alert for alert in alerts if alert.inside and CLOUD not in alert.traces]
-    in_cloud = [alert for alert in alerts if alert.inside and CLOUD in alert.traces]
+    in_cloud = [
+        alert for alert in alerts if CLOUD in alert.traces and _concerns_its_accounts(alert)
+    ]
     is_pressing = any(a.severity >= Severity.MEDIUM and not a.is_futile for a in alerts)
     actions = []
     if inside and is_intrusion(alerts):
@@ -187,6 +157,13 @@ def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list
         actions.append(
             f"Find your machine at {listed(machines)}, and unless this was expected, {advice}."
         )
+    if proxies := sorted({ip for alert in alerts for ip in alert.traces.get(PROXY, ())}):
+        actions.append(
+            f"Find the client behind {listed(proxies)}. If that is your proxy, name it in "
+            "trusted_proxies and log X-Forwarded-For."
+        )
+    if targets := victims_of([a for a in alerts if _may_have_worked(a)], []):
+        actions.append(f"Check {listed(targets)} for signs that it worked.")
     if addresses := [each.value for each in indicators if each.type == "ip"]:
         condition = "unless it is yours" if is_pressing else "if it keeps coming back"
         actions.append(f"Block {listed(addresses)}, {condition}.")
@@ -196,6 +173,13 @@ def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list
     tried = {tactic for a in alerts if not a.inside for tactic in a.detector.tactics[:1]}
     actions += (action for tactic, action in _OUTSIDE.items() if tactic in tried)
     return list(dict.fromkeys(actions))[:MAX_ACTIONS] or ["Decide whether this was expected."]
+
+
+def _may_have_worked(alert: Alert) -> bool:
+    """Another tool's severe alert about traffic that came in and was not stopped."""
+    is_incoming = not (alert.inside or {CLOUD, CONTACTED} & alert.traces.keys())
+    is_severe = bool(alert.detector.tool) and alert.severity >= Severity.HIGH
+    return is_severe and is_incoming and not alert.is_futile
 
 
 def _users(alerts: list[Alert]) -> str:

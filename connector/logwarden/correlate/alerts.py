@@ -38,7 +38,7 @@ def period_of(entity: str) -> int:
 
 def alert_id(scope: Scope) -> str:
     period = scope.period
-    return stable_id(period.detector, period.entity, max(period.first, scope.after.until + 1))
+    return stable_id(period.detector, period.entity, max(period.first, scope.id_time))
 
 
 def build_alert(

@@ -25,8 +25,105 @@ from logwarden.store.dead_letters import DeadLetters
 from logwarden.store.findings import Cut, FindingStore, Scope, Span
 from logwarden.store.llm import KindStore
 
+_AT_A_TIME = 32
 
-def evaluate_windows(
+type _Session = tuple[Span, list[Finding]]
+
+
+class AlertBuilder:
+    def __init__(self, database: Database, policy: Policy, dead_letters: DeadLetters) -> None:
+        self._database = database
+        self._policy = policy
+        self._dead_letters = dead_letters
+        self._findings = FindingStore(database)
+        self._alerts = AlertStore(database)
+        self._kinds = KindStore(database)
+        self._closures = ClosureStore(database)
+        self._grouper = IncidentGrouper(database, policy.link_model, dead_letters)
+
+    def correlate(self, read_until: int) -> None:
+        """`read_until` is the time before which no more events are expected."""
+        alerting, correlations = self._policy.alerting, self._policy.rule_set.correlations
+        by_session = [each for each in self._policy.models if isinstance(each.model, SessionModel)]
+        waiting = correlations.keys() | {each.detector.id for each in by_session}
+        with self._database.transaction():
+            self._grouper.follow_new_logins()
+            for model in by_session:
+                idle = model.sessions.idle_seconds * SECOND
+                quiet = _judge_quiet_sessions(model, read_until, self._findings, self._dead_letters)
+                for span in quiet:
+                    self._isolated(span, partial(self._rebuild, model.detector, [span], 1, idle))
+            for rule_id in self._findings.touched_detectors():
+                if rule_id in alerting and rule_id not in waiting:
+                    for span in self._findings.take_touched(rule_id):
+                        self._isolated(span, partial(self._rebuild, alerting[rule_id], [span]))
+            for rule_id, correlation in correlations.items():
+                for span in self._findings.take_touched(rule_id):
+                    self._isolated(span, partial(self._correlate, correlation, span))
+            self._grouper.regroup()
+
+    def _isolated(self, span: Span, work: Callable[[], None]) -> None:
+        """If the work fails, the span's findings are put back in parts, less those at fault."""
+
+        def retry(findings: list[Finding]) -> None:
+            with self._database.savepoint():
+                self._findings.add(findings)
+                work()
+
+        def give_up(finding: Finding, error: Exception) -> None:
+            self._dead_letters.add([failure_of(finding.ref, "correlation", error)])
+
+        try:
+            with self._database.savepoint():
+                work()
+        except LogwardenError:
+            raise
+        except Exception:
+            if findings := self._findings.take_out(span):
+                list(in_parts(findings, retry, give_up))
+
+    def _correlate(self, correlation: Correlation, span: Span) -> None:
+        bursts = _evaluate_windows(correlation, span, self._findings, self._policy.sigma)
+        if correlation.detector.id in self._policy.alerting:
+            steps = correlation.distinct_steps
+            self._rebuild(correlation.detector, bursts, steps, correlation.timespan)
+
+    def _rebuild(
+        self, detector: DetectorInfo, spans: list[Span], steps: int = 1, window: int = 0
+    ) -> None:
+        periods = {
+            period
+            for span in spans
+            for period in self._findings.periods(span, period_of(span.entity))
+        }
+        for period in sorted(periods):
+            scope, reported = Scope(period), as_reported(detector, period.entity)
+            # What an analyst has closed stays as it was, and all else is a new alert.
+            while closed := self._closures.cut_of(alert_id(scope)):
+                cut, count = closed
+                until = (count and self._findings.time_of(scope, count)) or cut.until
+                within = Cut(max(min(until, cut.until), scope.after.until), cut.built)
+                self._rebuild_alert(reported, scope._replace(within=within), steps, window)
+                scope = Scope(period, within, id_time=max(cut.until, scope.id_time) + 1)
+            self._rebuild_alert(reported, scope, steps, window)
+
+    def _rebuild_alert(self, detector: DetectorInfo, scope: Scope, steps: int, window: int) -> None:
+        previous = self._alerts.get(alert_id(scope))
+        if groups := self._findings.groups(scope):
+            evidence = self._findings.best_evidence(scope, steps, MAX_EVIDENCE)
+            llm_verdict = self._kinds.llm_verdict(evidence[0].kind_id)
+            traces = self._findings.linking_traces(scope)
+            alert = build_alert(detector, scope, groups, evidence, traces, llm_verdict)
+        elif previous:
+            llm_verdicts = map(self._kinds.llm_verdict, self._findings.kinds_in(scope.period))
+            alert = cleared(previous, next(filter(None, llm_verdicts), None))
+        else:
+            return
+        incident_id = previous.incident_id if previous else ""
+        self._grouper.file(replace(alert, incident_id=incident_id, window=window))
+
+
+def _evaluate_windows(
     correlation: Correlation, changed: Span, store: FindingStore, engine: SigmaEngine
 ) -> list[Span]:
     """Looks at each window that the change can reach. Returns the spans that satisfy the rule."""
@@ -51,12 +148,7 @@ def evaluate_windows(
     return [burst for burst, _ in bursts]
 
 
-_AT_A_TIME = 32
-
-type _Session = tuple[Span, list[Finding]]
-
-
-def judge_quiet_sessions(
+def _judge_quiet_sessions(
     trained: TrainedModel, read_until: int, store: FindingStore, dead_letters: DeadLetters
 ) -> Iterator[Span]:
     """Yields the sessions whose alerts may have changed."""
@@ -90,94 +182,3 @@ def _in_order(store: FindingStore, span: Span) -> list[Finding]:
     """Within one millisecond, as they were read."""
     events = store.latest(span, MAX_EVENTS)
     return sorted(events, key=lambda each: (each.time, each.weight))
-
-
-class AlertBuilder:
-    def __init__(self, database: Database, policy: Policy, dead_letters: DeadLetters) -> None:
-        self._database = database
-        self._policy = policy
-        self._dead_letters = dead_letters
-        self._findings = FindingStore(database)
-        self._alerts = AlertStore(database)
-        self._kinds = KindStore(database)
-        self._closures = ClosureStore(database)
-        self._grouper = IncidentGrouper(database, policy.link_model, dead_letters)
-
-    def correlate(self, read_until: int) -> None:
-        """`read_until` is the time before which no more events are expected."""
-        alerting, correlations = self._policy.alerting, self._policy.rule_set.correlations
-        by_session = [each for each in self._policy.models if isinstance(each.model, SessionModel)]
-        waiting = correlations.keys() | {each.detector.id for each in by_session}
-        with self._database.transaction():
-            self._grouper.follow_new_logins()
-            for model in by_session:
-                idle = model.sessions.idle_seconds * SECOND
-                quiet = judge_quiet_sessions(model, read_until, self._findings, self._dead_letters)
-                for span in quiet:
-                    self._isolated(span, partial(self._rebuild, model.detector, [span], 1, idle))
-            for rule_id in self._findings.touched_detectors():
-                if rule_id in alerting and rule_id not in waiting:
-                    for span in self._findings.take_touched(rule_id):
-                        self._isolated(span, partial(self._rebuild, alerting[rule_id], [span]))
-            for rule_id, correlation in correlations.items():
-                for span in self._findings.take_touched(rule_id):
-                    self._isolated(span, partial(self._correlate, correlation, span))
-            self._grouper.regroup()
-
-    def _isolated(self, span: Span, work: Callable[[], None]) -> None:
-        """If the work fails, the span's findings are put back in parts, less those at fault."""
-
-        def retry(findings: list[Finding]) -> None:
-            with self._database.savepoint():
-                self._findings.add(findings)
-                work()
-
-        def give_up(finding: Finding, error: Exception) -> None:
-            self._dead_letters.add([failure_of(finding.ref, "correlation", error)])
-
-        try:
-            with self._database.savepoint():
-                work()
-        except LogwardenError:
-            raise
-        except Exception:
-            if findings := self._findings.take_out(span):
-                list(in_parts(findings, retry, give_up))
-
-    def _correlate(self, correlation: Correlation, span: Span) -> None:
-        bursts = evaluate_windows(correlation, span, self._findings, self._policy.sigma)
-        if correlation.detector.id in self._policy.alerting:
-            steps = correlation.distinct_steps
-            self._rebuild(correlation.detector, bursts, steps, correlation.timespan)
-
-    def _rebuild(
-        self, detector: DetectorInfo, spans: list[Span], steps: int = 1, window: int = 0
-    ) -> None:
-        periods = {
-            period
-            for span in spans
-            for period in self._findings.periods(span, period_of(span.entity))
-        }
-        for period in sorted(periods):
-            scope, reported = Scope(period), as_reported(detector, period.entity)
-            # What an analyst has closed stays as it was, and all else is a new alert.
-            while cut := self._closures.cut_of(alert_id(scope)):
-                cut = Cut(max(cut.until, scope.after.until + 1), cut.built)
-                self._rebuild_alert(reported, scope._replace(within=cut), steps, window)
-                scope = scope._replace(after=cut)
-            self._rebuild_alert(reported, scope, steps, window)
-
-    def _rebuild_alert(self, detector: DetectorInfo, scope: Scope, steps: int, window: int) -> None:
-        previous = self._alerts.get(alert_id(scope))
-        if groups := self._findings.groups(scope):
-            evidence = self._findings.best_evidence(scope, steps, MAX_EVIDENCE)
-            llm_verdict = self._kinds.llm_verdict(evidence[0].kind_id)
-            traces = self._findings.linking_traces(scope)
-            alert = build_alert(detector, scope, groups, evidence, traces, llm_verdict)
-        elif previous:
-            llm_verdicts = map(self._kinds.llm_verdict, self._findings.kinds_in(scope.period))
-            alert = cleared(previous, next(filter(None, llm_verdicts), None))
-        else:
-            return
-        incident_id = previous.incident_id if previous else ""
-        self._grouper.file(replace(alert, incident_id=incident_id, window=window))

@@ -4,17 +4,10 @@ from collections.abc import Iterable
 
 from logwarden.core.display import counted, listed
 from logwarden.core.records import Alert, Incident, Severity
-from logwarden.correlate.advice import (
-    actions_for,
-    indicators_of,
-    is_intrusion,
-    own_machines,
-    risk_of,
-    severity_of,
-    victims_of,
-)
+from logwarden.correlate.advice import actions_for, indicators_of, own_machines, victims_of
 from logwarden.correlate.alerts import title_of
 from logwarden.correlate.links import Linker
+from logwarden.correlate.severity import is_intrusion, risk_of, severity_of
 from logwarden.enrich.roles import CLOUD, CONTACTED
 from logwarden.store.alerts import AlertStore
 from logwarden.store.baseline import LoginStore, SightingStore

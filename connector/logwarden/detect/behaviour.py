@@ -14,6 +14,27 @@ MAX_KINDS = 30_000
 MEMORY_SECONDS = 600
 """After this a kind is reported again, which tells the state that it is still in use."""
 
+PERIOD = 10 * MINUTE
+HISTORY = 7 * DAY
+
+SPIKE_FACTOR = 5
+"""Times the busiest period of the host's history."""
+SPIKE_FLOOR = 200
+SILENCE = HOUR
+STEADY_SHARE = 0.95
+"""A silence counts only for a host that logged in this share of the day before."""
+
+_PART_OF_DAY = 4
+
+_SAYS = {
+    "new_template": "a kind of line that {owner} had not logged before",
+    "new_user": "the first login of {value} on {owner}",
+    "new_address": "the first login of {owner} from {value}",
+    "odd_hour": "the first login of {owner} at this time of day",
+    "new_parent": "the first time on {owner} that {value}",
+    "new_tool_alert": 'the first "{value}" for {owner}',
+}
+
 
 class FirstSeen[Kind: Hashable]:
     def __init__(self) -> None:
@@ -30,17 +51,6 @@ class FirstSeen[Kind: Hashable]:
             if event.time < known or (event.time == known and kind not in found):
                 times[kind], found[kind] = event.time, event
         return found
-
-
-PERIOD = 10 * MINUTE
-HISTORY = 7 * DAY
-
-SPIKE_FACTOR = 5
-"""Times the busiest period of the host's history."""
-SPIKE_FLOOR = 200
-SILENCE = HOUR
-STEADY_SHARE = 0.95
-"""A silence counts only for a host that logged in this share of the day before."""
 
 
 class RateWatch:
@@ -96,18 +106,6 @@ def activity_of(events: list[Event]) -> list[Activity]:
         Activity(host, period * PERIOD, sample_of(it))
         for (period, host), it in sorted(refs.items())
     ]
-
-
-_PART_OF_DAY = 4
-
-_SAYS = {
-    "new_template": "a kind of line that {owner} had not logged before",
-    "new_user": "the first login of {value} on {owner}",
-    "new_address": "the first login of {owner} from {value}",
-    "odd_hour": "the first login of {owner} at this time of day",
-    "new_parent": "the first time on {owner} that {value}",
-    "new_tool_alert": 'the first "{value}" for {owner}',
-}
 
 
 class Behaviour:

@@ -25,10 +25,10 @@ _WORDS = {
     word: weight
     for weight, words in {
         _INFORMATIONAL: "informational informative info none debug",
-        _LOW: "low minor notice",
-        _MEDIUM: "medium moderate warning",
-        _HIGH: "high major severe important",
-        _CRITICAL: "critical veryhigh emergency fatal",
+        _LOW: "low minor notice p4",
+        _MEDIUM: "medium moderate warning p3",
+        _HIGH: "high major severe important p2",
+        _CRITICAL: "critical veryhigh emergency fatal p0 p1",
     }.items()
     for word in words.split()
 }

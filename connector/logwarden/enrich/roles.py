@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from logwarden.core.addresses import is_internal
+from logwarden.core.addresses import FORWARDED_FOR, is_internal
 from logwarden.core.records import Fields
 
 # The traces that a finding keeps of this.
@@ -10,6 +10,8 @@ OWN = "own.ip"
 """Its source address is one of the site's, although it is public."""
 CONTACTED = "contacted.ip"
 """The hostile address that one of the site's machines connected to."""
+PROXY = "proxy.ip"
+"""Its source address is, or seems to be, a proxy of the site's that passed the request on."""
 CLOUD = "cloud"
 """It happened in a cloud or identity service, whatever host collected it."""
 
@@ -23,13 +25,21 @@ def roles_in(fields: Fields) -> Iterator[tuple[str, str]]:
     get = fields.get
     service = get("event.dataset", "").partition(".")[0]
     is_on_a_machine = service in _CLOUDS and ("host.id" in fields or "url.original" in fields)
-    if service in _SERVICES and not is_on_a_machine:
-        yield CLOUD, service
+    if (service in _SERVICES or _is_about_an_account(fields)) and not is_on_a_machine:
+        yield CLOUD, service or "a service"
     if (source := get("source.ip")) and _is_own(source, fields):
         if not is_internal(source):
             yield OWN, source
+        if "logwarden.is_proxy" in fields or FORWARDED_FOR in fields:
+            yield PROXY, source
         if _is_a_hostile_destination(fields):
             yield CONTACTED, fields["destination.ip"]
+
+
+def _is_about_an_account(fields: Fields) -> bool:
+    """Another tool's alert that names an account, and no machine."""
+    names_a_machine = not fields.keys().isdisjoint(("host.name", "destination.ip", "process.name"))
+    return "logwarden.tool_alert" in fields and "user.name" in fields and not names_a_machine
 
 
 def _is_own(source: str, fields: Fields) -> bool:

@@ -32,6 +32,8 @@ BATCH_CHARACTERS = 3_000_000
 _PADDING = " \t\r\0\ufeff"
 _JSON_NAME = re.compile(r"\.(?:nd)?jsonl?(?:\.\w+)?$", re.IGNORECASE)
 
+READ_AHEAD_BYTES = 500_000
+
 
 class LogFile:
     def __init__(self, path: Path, skips: Skips) -> None:
@@ -68,7 +70,7 @@ class LogFile:
         if header := tables.find_header(head, self._name):
             return tables.read_rows(lines, header, self._name, self._skips)
         if is_spread_over_lines(head):
-            return read_values(lines, self._name)
+            return read_values(lines, self._name, self._skips)
         return self._line_by_line(lines)
 
     def _blocks(self) -> Iterator[list[str]]:
@@ -97,9 +99,6 @@ class LogFile:
                     yield ref, line
                 else:
                     self._skips.add(ref, "not a valid JSON object")
-
-
-READ_AHEAD_BYTES = 500_000
 
 
 class FileInput:

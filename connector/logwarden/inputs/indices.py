@@ -21,6 +21,8 @@ _EARLIEST = 10**11
 """In 1973. Seconds since the epoch, read as milliseconds, fall before it."""
 _MOST_INDICES = 1000
 
+INGEST_TIME = "event.ingested"
+
 
 class BlindSpot(NamedTuple):
     text: str
@@ -51,7 +53,7 @@ def blind_spots(search: Search, since: int) -> Iterator[BlindSpot]:
             events = counted(sum(map(undated.__getitem__, names)), "event")
             yield BlindSpot(
                 f"Not read: {events} in {listed(names)}, whose @timestamp is missing, is no date "
-                "or is over a day ahead. Map it as a date, in epoch_second if it is in seconds.",
+                "or is over a day ahead. Set it as a date; for seconds, map it as epoch_second.",
                 is_fault,
             )
 
@@ -95,9 +97,6 @@ def _closed(cluster: Cluster, pattern: str, since: int) -> list[str]:
         return []
     states = {index["name"]: index["attributes"] for index in found["indices"]}
     return [it for it in states if "closed" in states[it] and may_reach(it, since, states)]
-
-
-INGEST_TIME = "event.ingested"
 
 
 def by_event_time(cluster: Cluster, pattern: str) -> Search:

@@ -18,6 +18,8 @@ from logwarden.inputs.text import read_blocks
 
 MERGED = {"exists": {"field": "logwarden.merged_into"}}
 
+IS_ATTACK = {"true_positive": True, "false_positive": False}
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -65,9 +67,6 @@ def _from_folder(folder: Path) -> Iterator[Document]:
                     f"{path}:{number} is not an incident as `scan` writes it."
                 ) from error
             yield incident
-
-
-IS_ATTACK = {"true_positive": True, "false_positive": False}
 
 
 class Feedback(Struct, frozen=True):

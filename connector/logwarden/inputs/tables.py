@@ -16,6 +16,26 @@ from logwarden.inputs.text import MAX_LINE, unwrap
 
 log = logging.getLogger(__name__)
 
+_CONTENT = {
+    "message",
+    "event.original",
+    "raw_log",
+    "_source",
+    "url.original",
+    "process.command_line",
+}
+_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
+_COLUMN_NAME = re.compile(r"[\w@ .()/-]{0,80}")
+_DATA = re.compile(r"[+-]?\d[\d\s.,:/+TZeE-]*|.{81,}")
+_KNOWN = re.compile(
+    r"@?timestamp|time|message|raw_log|_source|hostname|label|category|incident|session"
+    r"|(?:event|host|source|process|url|user)\.[a-z_.]+",
+    re.IGNORECASE,
+)
+_LINES_FOR_NOTATION = 500
+
+csv.field_size_limit(MAX_LINE)
+
 
 class Notation:
     def __init__(self, decimal_mark: str, group_mark: str) -> None:
@@ -51,27 +71,6 @@ def notation_of(cells: Iterable[str]) -> Notation | None:
     """The one that reads more of the cells. None, if both read as many."""
     lead = sum(POINT.reads(cell) - COMMA.reads(cell) for cell in set(cells))
     return POINT if lead > 0 else COMMA if lead < 0 else None
-
-
-_CONTENT = {
-    "message",
-    "event.original",
-    "raw_log",
-    "_source",
-    "url.original",
-    "process.command_line",
-}
-_TABLE_NAME = re.compile(r"\.[ct]sv(?:\.\w+)?$", re.IGNORECASE)
-_COLUMN_NAME = re.compile(r"[\w@ .()/-]{0,80}")
-_DATA = re.compile(r"[+-]?\d[\d\s.,:/+TZeE-]*|.{81,}")
-_KNOWN = re.compile(
-    r"@?timestamp|time|message|raw_log|_source|hostname|label|category|incident|session"
-    r"|(?:event|host|source|process|url|user)\.[a-z_.]+",
-    re.IGNORECASE,
-)
-_LINES_FOR_NOTATION = 500
-
-csv.field_size_limit(MAX_LINE)
 
 
 class Header(NamedTuple):
@@ -136,7 +135,9 @@ def read_rows(lines: Iterator[str], header: Header, name: str, skips: Skips) -> 
         except StopIteration:
             return
         except csv.Error as error:
-            raise InputError(f"{ref} is not valid CSV: {error}. Check its quotes.") from error
+            raise InputError(
+                f"{ref} is not valid CSV: {error}. Check its quotes. The rest was not read."
+            ) from error
         except (ValueError, RecursionError) as error:
             skips.add(ref, error)
 

@@ -14,15 +14,20 @@ from xopen import xopen
 
 from logwarden.core.decoding import load_json
 from logwarden.core.errors import InputError
+from logwarden.core.failures import Skips
 from logwarden.core.records import Raw
 
 STDIN = Path("-")
 MAX_LINE = 16_000_000
+MAX_VALUE = 64_000_000
 MAX_EXPANSION = 500
 ALWAYS_ALLOWED = 32_000_000
 
 _CHUNK = 1 << 18
 _PIECE = 512
+_OPENING = re.compile(r'\s*+(?:\[\s*+(?:\{\s*+(?:"|$)|\]?\s*+$)|\{\s*+$)')
+_BETWEEN = re.compile(r"[\s,\[\]]*+")
+_BRACES = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}]')
 
 
 def read_blocks(path: Path) -> Iterator[list[str]]:
@@ -84,17 +89,11 @@ def _is_binary(text: str) -> bool:
     return text.count("\0") + text.count("\ufffd") > max(64, len(text) / 5)
 
 
-MAX_VALUE = 64_000_000
-
-_OPENING = re.compile(r'\s*+(?:\[\s*+(?:\{\s*+(?:"|$)|\]?\s*+$)|\{\s*+$)')
-_BETWEEN = re.compile(r"[\s,\[\]]*+")
-
-
 def is_spread_over_lines(head: list[str]) -> bool:
     return bool(_OPENING.match(next((line for line in head if line.strip()), "")))
 
 
-def read_values(lines: Iterator[str], name: str) -> Iterator[Raw]:
+def read_values(lines: Iterator[str], name: str, skips: Skips) -> Iterator[Raw]:
     """The objects in an array, or one after another, without holding more than one at a time."""
     decoder = json.JSONDecoder(strict=False)
     text, position, number = "", 0, 0
@@ -103,7 +102,11 @@ def read_values(lines: Iterator[str], name: str) -> Iterator[Raw]:
         try:
             _, end = decoder.raw_decode(text, position)
             records = list(unwrap(f"{name}:{number + 1}", load_json(text[position:end])))
-        except ValueError, RecursionError:
+        except (ValueError, RecursionError) as error:
+            if not _may_be_cut_short(error, text) and (end := _end_of_object(text, position)):
+                skips.add(f"{name}:{number + 1}", "not a valid JSON object")
+                position, number = end, number + 1
+                continue
             text, position = text[position:], 0
             more = _take(lines, max(len(text), 1 << 16)) if len(text) < MAX_VALUE else ""
             if not (more or text):
@@ -111,12 +114,28 @@ def read_values(lines: Iterator[str], name: str) -> Iterator[Raw]:
             if not more:
                 limit = f"or is longer than {MAX_VALUE:,} characters"
                 raise InputError(
-                    f"{name}: record {number + 1} is not valid JSON, {limit}."
+                    f"{name}: record {number + 1} is not valid JSON, {limit}. "
+                    "The rest was not read."
                 ) from None
             text += more
         else:
             yield from records
             position, number = end, number + 1
+
+
+def _may_be_cut_short(error: Exception, text: str) -> bool:
+    """The text ends at the end of a line, so an object that goes on fails only there."""
+    return getattr(error, "pos", 0) >= len(text) or "Unterminated" in str(error)
+
+
+def _end_of_object(text: str, start: int) -> int:
+    """By its braces, or 0 if they do not close."""
+    depth = 0
+    for token in _BRACES.finditer(text, start):
+        depth += {"{": 1, "}": -1}.get(token[0], 0)
+        if token[0] == "}" and depth <= 0:
+            return token.end()
+    return 0
 
 
 def _take(lines: Iterator[str], characters: int) -> str:

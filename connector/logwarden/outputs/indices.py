@@ -19,6 +19,7 @@ def ours = ctx._source.logwarden;
 if (ours.status == 'open' && ours.note == null && ours.label == null) { ctx.op = 'delete' }
 else { ours.merged_into = params.target }
 """
+# A closed incident stays as it is.
 # Another state folder may have seen more of an alert's events. Its count then stands, and so does
 # its whole document, unless ours goes on later.
 _MERGE = """
@@ -32,6 +33,9 @@ boolean merge(Map into, Map from) {
     return changed;
 }
 def stored = ctx._source;
+if (stored.logwarden.status == 'closed' && stored.logwarden.alert_ids != null) {
+    ctx.op = 'noop'; return
+}
 def count = stored.logwarden.count;
 def start = stored.event.start;
 boolean is_fuller = count > params.document.logwarden.count && count != params.earlier_count;

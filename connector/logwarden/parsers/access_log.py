@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.core.addresses import HOPS, as_ip, source_fields
+from logwarden.core.addresses import FORWARDED_FOR, HOPS, as_ip, source_fields
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
 
@@ -11,7 +11,7 @@ _QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
 # 192.0.2.7 - ana [04/Mar/2024:06:59:52 +0000] "GET /a?b=c HTTP/1.1" 200 981 "-" "curl/8.5.0"
 _REQUEST = re.compile(
     rf" \[(\d\d/\w{{3}}/\d{{4}}:[\d:.]++ [+-]\d{{4}})\] {_QUOTED} (\d{{3}}) (?:(\d{{1,18}})|-)"
-    rf"(?: {_QUOTED} {_QUOTED})?"
+    rf"(?: {_QUOTED} {_QUOTED}(?: {_QUOTED})?)?"
 )
 _HOP = re.compile(r'[^\s,"]++')
 _BEFORE_USER = re.compile(r'(?<![^\s,"])([^\s,"]++)"? -(?= )')
@@ -21,7 +21,7 @@ def parse(line: str) -> Fields | None:
     found = '] "' in line and _REQUEST.search(line)
     if not found:
         return None
-    stamp, request, status, size, referrer, agent = found.groups()
+    stamp, request, status, size, referrer, agent, forwarded = found.groups()
     clients, user = _split(line[: found.start()])
     fields = _client(clients)
     fields["@timestamp"] = stamp
@@ -36,6 +36,8 @@ def parse(line: str) -> Fields | None:
         fields["http.request.referrer"] = referrer
     if agent and agent != "-":
         fields["user_agent.original"] = agent
+    if forwarded and forwarded != "-":
+        fields[FORWARDED_FOR] = forwarded
     return fields
 
 

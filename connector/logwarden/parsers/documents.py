@@ -13,6 +13,52 @@ from logwarden.parsers.registry import parse_line, parse_message, translate_docu
 
 MAX_NESTING = 32
 
+# A forged document could carry our own detectors' notes.
+_OUR_NOTES = frozenset(
+    f"logwarden.{note}"
+    for note in ("category", "is_proxy", "own", "reason", "repeats", "signals", "tool_alert")
+)
+
+# Other names that shippers use for a field.
+_ALIASES = {
+    "@timestamp": ["timestamp", "time"],
+    "message": ["msg", "log", "raw_log"],
+    "event.original": ["log.original"],
+    "event.dataset": ["data_stream.dataset"],
+    "host.name": ["host.hostname", "hostname", "host"],
+    "source.ip": ["client.ip", "clientip", "source.address"],
+    HOPS: ["apache.access.remote_addresses", "nginx.ingress_controller.remote_ip_list"],
+    "url.original": ["req.url"],
+    "user_agent.original": ["req.headers.user-agent"],
+    "process.name": ["log.syslog.appname", "program"],
+    "process.command_line": ["system.auth.sudo.command", "process.args"],
+}
+_ALIAS_NAMES = frozenset(name for names in _ALIASES.values() for name in names)
+
+# Later stages read these as text, whatever the document holds there.
+_NAMES = frozenset(
+    {
+        *("event.code", "event.dataset", "winlog.channel", "rule.name"),
+        *("host.name", "host.os.type", "user.name", "source.ip", "destination.ip"),
+        *("process.name", "process.executable", "process.parent.executable"),
+    }
+)
+_TEXTS = _NAMES | {
+    *("event.original", "message", "process.command_line", "process.parent.command_line"),
+    *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
+}
+_UNDERSTOOD = frozenset({"process.name", "event.category", "event.dataset"})
+_BOOKKEEPING = (
+    "@",
+    "agent.",
+    "ecs.",
+    "elastic_agent.",
+    "data_stream.",
+    "input.",
+    "log.",
+    "related.",
+)
+
 
 def flatten(document: Document) -> Fields:
     """Nulls, and the placeholders that logs write for them, are left out.
@@ -57,53 +103,6 @@ def _leaves(document: Document) -> Iterator[object]:
             waiting += reversed(value.values() if isinstance(value, dict) else value)
         elif value is not None:
             yield value
-
-
-# A forged document could carry our own detectors' notes.
-_OUR_NOTES = frozenset(
-    f"logwarden.{note}"
-    for note in ("category", "own", "reason", "repeats", "signals", "tool_alert")
-)
-
-# Other names that shippers use for a field.
-_ALIASES = {
-    "@timestamp": ["timestamp", "time"],
-    "message": ["msg", "log", "raw_log"],
-    "event.original": ["log.original"],
-    "event.dataset": ["data_stream.dataset"],
-    "host.name": ["host.hostname", "hostname", "host"],
-    "source.ip": ["client.ip", "clientip", "source.address"],
-    HOPS: ["apache.access.remote_addresses", "nginx.ingress_controller.remote_ip_list"],
-    "url.original": ["req.url"],
-    "user_agent.original": ["req.headers.user-agent"],
-    "process.name": ["log.syslog.appname", "program"],
-    "process.command_line": ["system.auth.sudo.command", "process.args"],
-}
-_ALIAS_NAMES = frozenset(name for names in _ALIASES.values() for name in names)
-
-# Later stages read these as text, whatever the document holds there.
-_NAMES = frozenset(
-    {
-        *("event.code", "event.dataset", "winlog.channel", "rule.name"),
-        *("host.name", "host.os.type", "user.name", "source.ip", "destination.ip"),
-        *("process.name", "process.executable", "process.parent.executable"),
-    }
-)
-_TEXTS = _NAMES | {
-    *("event.original", "message", "process.command_line", "process.parent.command_line"),
-    *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
-}
-_UNDERSTOOD = frozenset({"process.name", "event.category", "event.dataset"})
-_BOOKKEEPING = (
-    "@",
-    "agent.",
-    "ecs.",
-    "elastic_agent.",
-    "data_stream.",
-    "input.",
-    "log.",
-    "related.",
-)
 
 
 def read_document(

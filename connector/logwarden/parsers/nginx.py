@@ -15,6 +15,16 @@ from logwarden.parsers.ecs import renamed
 _HEAD = re.compile(r"(\d{4}/\d\d/\d\d \d\d:\d\d:\d\d) \[(\w++)\] (\d{1,10})#\d++: (?:\*\d++ )?")
 _CLIENT = re.compile(r', client: ([^\s,]++), server: [^\s,]*+(?:, request: "([^"]*+)")?')
 
+_NAMES = {
+    "@timestamp": ["time_iso8601", "time_local"],
+    "source.ip": ["remote_addr"],
+    "url.original": ["request_uri"],
+    "http.request.method": ["request_method"],
+    "http.request.referrer": ["http_referer"],
+    "http.response.status_code": ["status"],
+    "user_agent.original": ["http_user_agent"],
+}
+
 
 def parse(line: str) -> Fields | None:
     head = _HEAD.match(line)
@@ -37,17 +47,6 @@ def _client(line: str) -> re.Match[str] | None:
     found = list(islice(_CLIENT.finditer(line), 100))
     genuine = (it for it in found if f"client: {it[1]}," not in unquote(line[it.end() :]))
     return next(genuine, found[-1] if found else None)
-
-
-_NAMES = {
-    "@timestamp": ["time_iso8601", "time_local"],
-    "source.ip": ["remote_addr"],
-    "url.original": ["request_uri"],
-    "http.request.method": ["request_method"],
-    "http.request.referrer": ["http_referer"],
-    "http.response.status_code": ["status"],
-    "user_agent.original": ["http_user_agent"],
-}
 
 
 def translate(fields: Fields) -> Fields:

@@ -6,7 +6,15 @@ from collections.abc import Iterable, Sequence
 from fnmatch import translate
 from typing import NamedTuple, Self
 
-from logwarden.core.addresses import HOPS, Networks, client_among, is_within, source_fields
+from logwarden.core.addresses import (
+    FORWARDED_FOR,
+    HOPS,
+    Networks,
+    client_among,
+    is_loopback,
+    is_within,
+    source_fields,
+)
 from logwarden.core.clock import Clock, now
 from logwarden.core.display import shorten
 from logwarden.core.errors import InputError
@@ -27,6 +35,9 @@ _ON_WINDOWS = re.compile(
     re.IGNORECASE,
 )
 
+OVERSIZED = 256_000
+"""Longer events are still searched in full, and are also counted and flagged."""
+
 
 def complete_process(fields: Fields) -> None:
     found = _PROGRAM.match(fields["process.command_line"])
@@ -37,10 +48,6 @@ def complete_process(fields: Fields) -> None:
         fields["logwarden.image"] = program if program.startswith("/") else f"/{program}"
     elif "process.executable" not in fields:
         fields["logwarden.image"] = f"\\{program}" + ("" if "." in program[-4:] else ".exe")
-
-
-OVERSIZED = 256_000
-"""Longer events are still searched in full, and are also counted and flagged."""
 
 
 class ReadCounts(NamedTuple):
@@ -106,14 +113,14 @@ class Normalizer:
             text, fields = read_document(
                 content, self._field_map(ref) if self._field_maps else None
             )
-        if type(hops := fields.get(HOPS)) is list and (
-            client := client_among(list(map(str, hops)), self._proxies)
-        ):
-            fields |= source_fields(client)
+        if HOPS in fields or FORWARDED_FOR in fields:
+            self._look_behind_proxies(fields)
         if self._own_networks:
             ends = filter(None, map(fields.get, ("source.ip", "destination.ip")))
             if own := [ip for ip in ends if is_within(ip, self._own_networks)]:
                 fields["logwarden.own"] = own
+            if is_within(fields.get("source.ip", "::"), self._proxies):
+                fields["logwarden.is_proxy"] = True
         if "process.command_line" in fields:
             complete_process(fields)
         if len(text) > OVERSIZED:
@@ -130,6 +137,15 @@ class Normalizer:
         else:
             self._latest_time = time
         return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
+
+    def _look_behind_proxies(self, fields: Fields) -> None:
+        """A header beside the address is anyone's to send, so only a named proxy's is believed."""
+        hops, peer = fields.get(HOPS), fields.get("source.ip", "")
+        if not hops and peer and (is_loopback(peer) or is_within(peer, self._proxies)):
+            hops = [*str(fields[FORWARDED_FOR]).replace(",", " ").split(), peer]
+        if type(hops) is list and (client := client_among(list(map(str, hops)), self._proxies)):
+            fields |= source_fields(client)
+            fields.pop(FORWARDED_FOR, None)
 
     def _field_map(self, ref: str) -> dict[str, list[str]] | None:
         return next((names for refs, names in self._field_maps if refs.match(ref)), None)

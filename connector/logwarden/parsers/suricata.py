@@ -1,40 +1,22 @@
 """Suricata's EVE JSON, and the one-line alerts of Suricata and Snort."""
 
+import calendar
 import re
 
-from logwarden.core.addresses import as_ip, source_fields
+from logwarden.core.addresses import as_ip
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
 from logwarden.parsers.ecs import renamed
 
 # 03/04/2020-18:35:55.256520  [**] [1:2100498:7] GPL ATTACK_RESPONSE id check returned root [**]
 #     [Classification: Potentially Bad Traffic] [Priority: 2] {TCP} 10.0.0.2:36844 -> 10.0.0.1:9952
-_LINE = re.compile(
-    r"(\d\d)/(\d\d)/(\d{4})-([\d:.]++) ++(?:\[\w++\] )?\[\*\*\] \[\d++:(\d++):\d++\] "
-    r"(.{1,300}?) \[\*\*\] (?:\[Classification: [^\]]*+\] )?\[Priority: (\d)\] "
-    r"\{[^}]*+\} (\S{1,45}):(\d{1,5}) -> (\S{1,45}):(\d{1,5})"
+# Snort leaves the year out or writes two digits of it, and over syslog it has no time or stars.
+_TIME = re.compile(r"(0[1-9]|1[0-2])/(\d\d)(?:/(\d\d|\d{4}))?-([\d:.]++) ++")
+_ALERT = re.compile(
+    r'(?:\[\w++\] )?(?:\[\*\*\] )?\[\d++:(\d++):\d++\]:? "?(.{1,300}?)"? (?:\[\*\*\] )?'
+    r"(?:\[Classification: [^\]]*+\] )?\[Priority: (\d)\]:? (?:\[AppID: [^\]]*+\] )?(?:<[^>]*+> )?"
+    r"\{[^}]*+\} (\S{1,52}) -> (\S{1,52})"
 )
-
-
-def parse(line: str) -> Fields | None:
-    found = _LINE.match(line)
-    if not found:
-        return None
-    month, day, year, time, rule_id, name, priority, source, port, target, target_port = (
-        found.groups()
-    )
-    return source_fields(source, port) | {
-        "@timestamp": f"{year}-{month}-{day}T{time}",
-        "message": name,
-        "event.dataset": "suricata.fast",
-        "event.kind": "alert",
-        "event.severity": int(priority),
-        "rule.id": rule_id,
-        "rule.name": name,
-        **({"destination.ip": ip} if (ip := as_ip(target)) else {}),
-        "destination.port": int(target_port),
-    }
-
 
 _NAMES = {
     "@timestamp": ["timestamp"],
@@ -57,9 +39,46 @@ _NAMES = {
 }
 
 
+def parse_line(line: str) -> Fields | None:
+    if not ((stamp := _TIME.match(line)) and (fields := parse_alert(line[stamp.end() :]))):
+        return None
+    month, day, year, time = stamp.groups()
+    if not year:  # written as syslog does, for which the clock supplies the year
+        return fields | {"@timestamp": f"{calendar.month_abbr[int(month)]} {day} {time}"}
+    return fields | {"@timestamp": f"{year if year[2:] else '20' + year}-{month}-{day}T{time}"}
+
+
+def parse_alert(text: str) -> Fields | None:
+    if not (found := _ALERT.match(text)):
+        return None
+    rule_id, name, priority, source, destination = found.groups()
+    fields: Fields = {
+        "message": name,
+        "event.dataset": "suricata.fast",
+        "event.kind": "alert",
+        "event.severity": int(priority),
+        "rule.id": rule_id,
+        "rule.name": name,
+    }
+    for side, end in (("source", source), ("destination", destination)):
+        address, _, port = end.rpartition(":")
+        has_port = port.isdecimal() and as_ip(address)
+        if ip := as_ip(address if has_port else end):
+            fields[f"{side}.ip"] = ip
+        if has_port:
+            fields[f"{side}.port"] = int(port)
+    return fields
+
+
 def translate(fields: Fields) -> Fields:
     kind = "alert" if "alert.signature" in fields else "event"
     return renamed(fields, _NAMES) | {"event.dataset": "suricata.eve", "event.kind": kind}
 
 
-PARSER = Parser(line=parse, line_starts="012", order=1, documents={"flow_id": translate})
+PARSER = Parser(
+    line=parse_line,
+    line_starts="01",
+    order=1,
+    programs={"snort": parse_alert, "suricata": parse_alert},
+    documents={"flow_id": translate, "alert.signature": translate},
+)

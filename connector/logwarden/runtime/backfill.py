@@ -111,7 +111,7 @@ def backfill(
         unread += search.gaps or ()
         if done < total and not unread:
             unread.append(vanished(settings.index, total - done))
-        connection.teach(pipeline.judge)
+        connection.share_labels(pipeline.judge)
         connection.learn_closures(database)
         pipeline.finish(end)
         if rejected := pipeline.deliver(output):

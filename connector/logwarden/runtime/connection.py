@@ -37,7 +37,7 @@ class Connection:
         cluster_id = stable_id(self.cluster.info.get("cluster_uuid"))[:8]
         self.state_path = settings.state_dir / f"{settings.index_prefix}-{cluster_id}{role}.db"
 
-    def teach(self, judge: Judge | None) -> None:
+    def share_labels(self, judge: Judge | None) -> None:
         """Shows the judge the alerts that analysts have labelled, the latest first."""
         if judge is None:
             return
@@ -66,14 +66,32 @@ class Connection:
             "size": MAX_CLOSURES,
             "query": {"bool": {"filter": [closed, recent], "must_not": [MERGED]}},
             "sort": [{"event.end": {"order": "asc", "unmapped_type": "date"}}],
-            "_source": {"includes": ["logwarden.alert_ids"]},
+            "_source": {"includes": ["logwarden.alert_ids", "logwarden.count"]},
         }
-        closures = [
-            Closure(hit["_id"], hit["sort"][0], hit["_source"]["logwarden"]["alert_ids"])
-            for hit in self._search("incidents", body)
-        ]
+        closures = [self._closure(hit, database) for hit in self._search("incidents", body)]
         with database.transaction():
             ClosureStore(database).replace(closures, since)
+
+    def _closure(self, hit: Document, database: Database) -> Closure:
+        """If another state wrote the incident, only its alerts' counts say which events it had."""
+        id, ours = hit["_id"], hit["_source"]["logwarden"]
+        counts: dict[str, int | None] = dict.fromkeys(ours["alert_ids"])
+        with database.transaction():
+            is_known = (
+                ClosureStore(database).is_closed(id)
+                or Outbox(database).written(id) == ours["count"]
+            )
+        if not is_known:
+            body = {
+                "size": len(counts),
+                "query": {"ids": {"values": list(counts)}},
+                "_source": {"includes": ["logwarden.count"]},
+            }
+            counts |= {
+                it["_id"]: it["_source"]["logwarden"]["count"]
+                for it in self._search("alerts", body)
+            }
+        return Closure(id, hit["sort"][0], counts)
 
     def widened(self, start: int, end: int, database: Database) -> tuple[int, int]:
         """A span that also covers the alerts which another state has written about its days.

@@ -32,7 +32,7 @@ OUTPUT_PRIVILEGES = [
 
 _TELLING_FIELDS = "@timestamp,message,event.original,full_log,url.*,process.*,winlog.event_id"
 _ADD_INGEST_TIME = (
-    "Late events are still found, by comparing counts, but up to an hour later. To add an ingest "
+    "Late events are still found, by comparing counts, at worst an hour later. To add an ingest "
     'time, create a pipeline with {"set": {"field": "event.ingested", "value": '
     '"{{_ingest.timestamp}}"}} and name it in the indices\' index.final_pipeline setting.'
 )

@@ -13,6 +13,9 @@ from logwarden.store.findings import Cut
 
 _decode = json.Decoder(Alert).decode
 
+_LONGEST = 2 * DAY
+"""No alert lasts over a day, nor reaches further. That bounds a search from above as well."""
+
 
 class AlertStore:
     def __init__(self, database: Database) -> None:
@@ -99,7 +102,8 @@ class AlertStore:
 class Closure(NamedTuple):
     incident_id: str
     until: int
-    alert_ids: list[str]
+    alerts: dict[str, int | None]
+    """By its id, the number of events in each alert that another state wrote."""
 
 
 class ClosureStore:
@@ -110,18 +114,21 @@ class ClosureStore:
         """Takes all that reach past `since`. Any other such incident has been reopened."""
         self._sql.execute("UPDATE closures SET incident_id = NULL WHERE until >= ?", (since,))
         self._sql.executemany(
-            """INSERT INTO closures VALUES (?1, ?2, ?3, (SELECT stored FROM alerts WHERE id = ?1))
+            """INSERT INTO closures
+               VALUES (?1, ?2, ?3, (SELECT stored FROM alerts WHERE id = ?1 AND ?4 IS NULL), ?4)
                ON CONFLICT DO UPDATE SET incident_id = excluded.incident_id""",
-            ((id, each.incident_id, each.until) for each in closures for id in each.alert_ids),
+            (
+                (id, it.incident_id, it.until, count)
+                for it in closures
+                for id, count in it.alerts.items()
+            ),
         )
 
-    def cut_of(self, alert_id: str) -> Cut | None:
-        """Events outside it make a new alert. That holds after a reopening too."""
-        rows = self._sql.execute(
-            "SELECT until, built FROM closures WHERE alert_id = ?", (alert_id,)
-        )
-        # A state that is being rebuilt has only the events' own times to go by.
-        return next((Cut(until, built or inf) for until, built in rows), None)
+    def cut_of(self, alert_id: str) -> tuple[Cut, int | None] | None:
+        """Events outside the cut, or past the count, make a new alert, even after a reopening."""
+        query = "SELECT until, built, count FROM closures WHERE alert_id = ?"
+        rows = self._sql.execute(query, (alert_id,))
+        return next(((Cut(until, built or inf), count) for until, built, count in rows), None)
 
     def incident_of(self, alert_id: str) -> str | None:
         rows = self._sql.execute("SELECT incident_id FROM closures WHERE alert_id = ?", (alert_id,))
@@ -130,10 +137,6 @@ class ClosureStore:
     def is_closed(self, incident_id: str) -> bool:
         query = "SELECT 1 FROM closures WHERE incident_id = ?"
         return bool(self._sql.execute(query, (incident_id,)).fetchone())
-
-
-_LONGEST = 2 * DAY
-"""No alert lasts over a day, nor reaches further. That bounds a search from above as well."""
 
 
 class LinkStore:

@@ -45,6 +45,8 @@ class Scope(NamedTuple):
     period: Span
     after: Cut = _NOTHING
     within: Cut = _EVERYTHING
+    id_time: int = 0
+    """Tells its alert's id from those of the closed ones before it."""
 
     @property
     def values(self) -> tuple[object, ...]:
@@ -160,6 +162,14 @@ class FindingStore:
                            min(time), max(time), min(fired_at)
                     FROM findings WHERE {_IN_SCOPE} GROUP BY ip, host, user, inside"""
         return list(map(EvidenceGroup._make, self._sql.execute(query, scope.values)))
+
+    def time_of(self, scope: Scope, number: int) -> int | None:
+        """When the event with this number, counted from 1, happened."""
+        query = f"""SELECT time FROM findings WHERE {_IN_SCOPE}
+                    GROUP BY time, ref ORDER BY time LIMIT 1 OFFSET ?"""
+        return next(
+            (time for (time,) in self._sql.execute(query, (*scope.values, number - 1))), None
+        )
 
     def linking_traces(self, scope: Scope) -> list[str]:
         """Those with an address or a process, of all the evidence and not only the best."""

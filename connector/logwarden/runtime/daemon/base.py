@@ -29,6 +29,9 @@ from logwarden.runtime.daemon.source import Source
 
 log = logging.getLogger(__name__)
 
+CATCH_UP_DELIVERY_SECONDS = 10
+STALL_POLLS = 12
+
 
 class Reloader:
     def __init__(self, settings: Settings) -> None:
@@ -54,10 +57,6 @@ class Reloader:
         paths = [path for folder in self._settings.rules for path in rule_files(folder)]
         paths += filter(None, [self._settings.exceptions])
         return {path: path.stat().st_mtime_ns for path in paths if path.exists()}
-
-
-CATCH_UP_DELIVERY_SECONDS = 10
-STALL_POLLS = 12
 
 
 class _StoppingError(Exception):

@@ -39,9 +39,9 @@ class ForwardQueue:
     def prepare(self) -> None:
         install(self._cluster, self._prefix, FORWARD_FIELDS)
 
-    def send(self, parcel: Batch) -> None:
-        time = parcel.events[0].time if parcel.events else now()
-        content = b64encode(zlib.compress(json.encode(parcel), 1)).decode()
+    def send(self, batch: Batch) -> None:
+        time = batch.events[0].time if batch.events else now()
+        content = b64encode(zlib.compress(json.encode(batch), 1)).decode()
         id = stable_id(content)
         document = {"@timestamp": time, "logwarden": {"id": id, "parcel": content}}
         self._cluster.request("PUT", f"/{self._index}/_doc/{id}", document)
@@ -58,8 +58,8 @@ class ForwardQueue:
         }
         for hit in self._cluster.hits(self._index, body):
             path = f"/{self._index}/_doc/{hit['_id']}"
-            if path not in self._damaged and (parcel := self._opened(path)):
-                yield from parcel
+            if path not in self._damaged and (batches := self._opened(path)):
+                yield from batches
                 self._cluster.request("DELETE", path)
 
     def _opened(self, path: str) -> list[Batch] | None:
@@ -70,7 +70,7 @@ class ForwardQueue:
             if error.status != HTTPStatus.NOT_FOUND:  # a search can still list a deleted one
                 raise
         except KeyError, TypeError, ValueError, zlib.error:
-            log.error("The parcel %s is damaged, and was left as it is.", path)
+            log.error("The forwarded batch %s is damaged, and was left as it is.", path)
             self._damaged.add(path)
         return None
 
@@ -104,7 +104,7 @@ class Forwarder(Daemon):
         self._forwarded.prepare()
 
     def process(self, records: list[Raw]) -> None:
-        """The page counts as read only once the cluster has taken its parcel."""
+        """The page counts as read only once the cluster has stored its batch."""
         batch = prefilter(parse(records, self._normalizer), self._analyzer, self._sent)
         self._forwarded.send(self._redacted(batch))
 

@@ -40,7 +40,7 @@ class Lead(Daemon):
         self._notifier.recall(
             connection.incidents_since(max(0, self._position(default=since) - 2 * DAY))
         )
-        connection.teach(self._judge)
+        connection.share_labels(self._judge)
 
     def _first_needed(self, since: int) -> int:
         return self._connection.widened(since, max(since, now()) + DAY, self._database)[0]

@@ -23,6 +23,20 @@ from logwarden.store.retention import forget_old
 
 log = logging.getLogger(__name__)
 
+LEAST_EVENTS = 200
+LEAST_LABELS = 10
+LATEST = 100
+
+LIMITS = {
+    "score_shift": 0.25,  # the customary limit of the population stability index
+    "new_template_share": 0.05,
+    "llm_disagreement": 0.2,
+    "analyst_errors": 0.2,
+}
+
+HOURS_AFTER_DRIFT = 1
+"""The least time between retrainings, when drift calls for one ahead of the schedule."""
+
 
 def delete_expired(cluster: Cluster, prefix: str, before: int) -> None:
     def delete(kind: str, query: Document) -> None:
@@ -36,18 +50,6 @@ def delete_expired(cluster: Cluster, prefix: str, before: int) -> None:
         delete("incidents", of_these)
     for kind, field in (("templates", "event.end"), ("status", "@timestamp")):
         delete(kind, {"range": {field: {"lt": before, "format": "epoch_millis"}}})
-
-
-LEAST_EVENTS = 200
-LEAST_LABELS = 10
-LATEST = 100
-
-LIMITS = {
-    "score_shift": 0.25,  # the customary limit of the population stability index
-    "new_template_share": 0.05,
-    "llm_disagreement": 0.2,
-    "analyst_errors": 0.2,
-}
 
 
 class DriftWatch:
@@ -106,10 +108,6 @@ def _stability_index(before: Period, after: Period) -> float:
     return sum((b - a) * math.log(b / a) for a, b in zip(old, new, strict=True))
 
 
-HOURS_AFTER_DRIFT = 1
-"""The least time between retrainings, when drift calls for one ahead of the schedule."""
-
-
 class Maintenance:
     def __init__(self, settings: Settings, connection: Connection, pipeline: Pipeline) -> None:
         self._settings = settings
@@ -121,7 +119,7 @@ class Maintenance:
         self.drift = DriftWatch(self._database)
 
     def run(self, figures: dict[str, float]) -> None:
-        self._connection.teach(self._pipeline.judge)
+        self._connection.share_labels(self._pipeline.judge)
         self._loop.gather()
         drift = self.drift.measure(self._pipeline.analyzer.classifier)
         if (drifting := exceeded(drift)) and drifting != self._drifting:

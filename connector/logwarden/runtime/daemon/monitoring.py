@@ -22,6 +22,18 @@ from logwarden.runtime.daemon.source import Source
 
 log = logging.getLogger(__name__)
 
+_METRICS = {
+    "events": (CounterMetricFamily, "Events read."),
+    "skipped": (CounterMetricFamily, "Records that could not be read."),
+    "oversized": (CounterMetricFamily, "Events flagged for their length."),
+    "llm_calls": (CounterMetricFamily, "Questions put to the LLM."),
+    "events_per_second": (GaugeMetricFamily, "The rate since the previous heartbeat."),
+    "failed": (GaugeMetricFamily, "Events that wait in dead letters."),
+    "unsent": (GaugeMetricFamily, "Documents that the cluster has yet to accept."),
+    "unsent_notifications": (GaugeMetricFamily, "Notifications that wait for their channel."),
+    "llm_queue": (GaugeMetricFamily, "Kinds of event that wait for the LLM."),
+}
+
 
 def heartbeats(sources: list[Source], figures: dict[str, float]) -> Iterator[Write]:
     for source in sources:
@@ -88,19 +100,6 @@ def _time_in(heartbeat: Document, key: str) -> int:
 
 def _source_of(heartbeat: Document) -> str:
     return str(heartbeat["logwarden"]["source"])
-
-
-_METRICS = {
-    "events": (CounterMetricFamily, "Events read."),
-    "skipped": (CounterMetricFamily, "Records that could not be read."),
-    "oversized": (CounterMetricFamily, "Events flagged for their length."),
-    "llm_calls": (CounterMetricFamily, "Questions put to the LLM."),
-    "events_per_second": (GaugeMetricFamily, "The rate since the previous heartbeat."),
-    "failed": (GaugeMetricFamily, "Events that wait in dead letters."),
-    "unsent": (GaugeMetricFamily, "Documents that the cluster has yet to accept."),
-    "unsent_notifications": (GaugeMetricFamily, "Notifications that wait for their channel."),
-    "llm_queue": (GaugeMetricFamily, "Kinds of event that wait for the LLM."),
-}
 
 
 class Observed(Protocol):

@@ -10,6 +10,8 @@ INSERT INTO reach SELECT link, incident_id, start, end FROM links JOIN alerts ON
 
 -- When the closed alert was last built. A finding that was stored later is not part of it.
 ALTER TABLE closures ADD COLUMN built REAL;
+-- In place of that, how many events it had, if another state wrote it.
+ALTER TABLE closures ADD COLUMN count INTEGER;
 UPDATE closures SET built = (SELECT stored FROM alerts WHERE id = alert_id);
 
 -- The number of events with which this state last wrote each alert and incident.
