@@ -40,7 +40,7 @@ class RefusedError(ClusterError):
         self.kind = kind
 
     def __reduce__(self) -> tuple[type, tuple[str, int, str]]:
-        """So that it can be handed from one process to another."""
+        """Lets a worker process send this error to its parent."""
         return type(self), (str(self), self.status, self.kind)
 
 
@@ -89,7 +89,7 @@ class Cluster:
         return bool(version.get("distribution") != "opensearch" and version["number"] != "7.10.2")
 
     def missing_privileges(self, pattern: str, privileges: list[str]) -> list[str]:
-        """Only Elasticsearch can be asked this."""
+        """Those of these privileges that the account lacks. OpenSearch has no such API."""
         wanted = {"index": [{"names": [pattern], "privileges": privileges}]}
         granted = self.request("POST", "/_security/user/_has_privileges", wanted)["index"]
         return [name for name, is_held in granted[pattern].items() if not is_held]

@@ -100,7 +100,7 @@ class Search:
         return {bucket["key"]: bucket["doc_count"] for bucket in found["bars"]["buckets"]}
 
     def slices(self, start: int, end: int, size: int) -> Iterator[Slice]:
-        """Of up to `size` events each, unless one millisecond has more."""
+        """Splits the span into slices of up to `size` events, or of one millisecond."""
         width, run = (end - start) // _BARS + 1, None
         for bar, count in self.histogram(start, end, width).items():
             first, last = max(start, bar), min(end, bar + width)
@@ -198,7 +198,7 @@ class Search:
                 self.cluster.request_once("DELETE", "/_search/scroll", {"scroll_id": [scroll_id]})
 
     def _following(self, scroll_id: str | None) -> Document:
-        """Never asked twice, because the cluster would then skip the page that was lost."""
+        """Fetches a scroll's next page. A retry would skip a lost page, so there is none."""
         body = {"scroll": _KEEP_ALIVE, "scroll_id": scroll_id}
         try:
             answer: Document = self.cluster.request_once("POST", "/_search/scroll", body)

@@ -26,6 +26,6 @@ def listed(names: list[str], limit: int = 3) -> str:
 
 
 def as_cell(text: str) -> str:
-    """For CSV: a spreadsheet would run text that starts like a formula."""
+    """Escapes text for CSV, where a spreadsheet would run what starts like a formula."""
     text = printable(text)
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text

@@ -40,7 +40,7 @@ class RuleError(LogwardenError):
 
 @contextmanager
 def needing_extra(extra: str, feature: str) -> Iterator[None]:
-    """For the imports of an optional feature."""
+    """Turns a failed import into advice to install the optional extra."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -18,7 +18,7 @@ def _options() -> re2.Options:
 
 
 class PatternSet:
-    """For simple patterns, as one automaton."""
+    """Matches simple patterns all at once, as one automaton."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self._set = re2.Set.SearchSet(_options())
@@ -32,7 +32,7 @@ class PatternSet:
 
 
 class PatternFilter:
-    """For many patterns with wildcards, whose combined automaton would be too large to keep.
+    """Matches many patterns with wildcards, whose combined automaton would be too large.
 
     It looks for their literal parts first, and runs only the patterns that those allow.
     """

@@ -19,7 +19,7 @@ class Input(Protocol):
         """What could not be read so far."""
 
     def batches(self, skips: Skips) -> Iterator[tuple[int, list[Raw]]]:
-        """Each after its position in the input: a file's place in a list, or a time."""
+        """Yields each batch with its position: a file's place in a list, or a time."""
 
 
 class Origin(NamedTuple):

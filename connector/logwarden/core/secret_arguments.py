@@ -58,7 +58,7 @@ def _net(words: list[_Word]) -> Iterator[Span]:
 
 
 def _operand(position: int, only_with: str = "") -> Finder:
-    """Counted among the arguments that are not flags."""
+    """Finds the argument at this position among those that are not flags."""
 
     def find(words: list[_Word]) -> Iterator[Span]:
         if any(re.match(only_with, word.text) for word in words):

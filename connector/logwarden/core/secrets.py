@@ -37,7 +37,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def is_secret_parameter(name: str) -> bool:
-    """For a query or a form."""
+    """Whether a query or form parameter of this name holds a secret."""
     return is_secret_name(name) or bool(_SECRET_PARAMETER.search(name[-40:]))
 
 
@@ -113,7 +113,7 @@ def _in_pairs(text: str) -> Iterator[Span]:
 
 
 def _is_no_pair(before: str, found: re.Match[str]) -> bool:
-    """Such as the end of a path, the program passwd, or the folder that sudo logs as PWD."""
+    """Whether the name is the end of a path, the program passwd, or sudo's PWD folder."""
     if found[2] == ":":
         return before == "/" or found[0].startswith("passwd:")
     return found[1] in ("PWD", "OLDPWD") and found.string.startswith("/", found.end())

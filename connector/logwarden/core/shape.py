@@ -18,7 +18,7 @@ _MASKED = Memo(partial(_NUMBERS.sub, "0"))
 
 
 def mask(text: str) -> str:
-    """With every digit a zero, most lines have been seen before, and zeroing is quick."""
+    """Decodes the text and masks its numbers. Zeroing digits first makes the cache hit."""
     return _MASKED[layers(text)[-1].encode().translate(_ZEROS).decode()]
 
 

@@ -92,7 +92,7 @@ def _concerns_its_accounts(alert: Alert) -> bool:
 
 
 def _hostile_commands(alert: Alert) -> list[str]:
-    """Not another tool's alert, whose links lead to that tool."""
+    """The evidence of a severe alert on a host. Another tool's holds links to that tool."""
     is_on_a_host = alert.inside and CLOUD not in alert.traces and not alert.detector.tool
     is_hostile = is_on_a_host and alert.severity >= Severity.HIGH
     return [evidence.text for evidence in alert.evidence] if is_hostile else []
@@ -104,7 +104,7 @@ def _called_back(alert: Alert) -> list[str]:
 
 
 def _urls_in(alert: Alert) -> Iterator[tuple[str, str]]:
-    """Those that a hostile command names, each with its host."""
+    """Yields each URL that a hostile command names, with its host."""
     for text in _hostile_commands(alert):
         for url in _URL.findall(text.replace(f"{MARK}@", "")):
             whole = url.partition("?")[0] if f"{url}{MARK}" in text else url

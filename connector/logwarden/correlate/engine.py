@@ -179,6 +179,6 @@ def _judge_quiet_sessions(
 
 
 def _in_order(store: FindingStore, span: Span) -> list[Finding]:
-    """Within one millisecond, as they were read."""
+    """A session's events by time, and within a millisecond in the order of reading."""
     events = store.latest(span, MAX_EVENTS)
     return sorted(events, key=lambda each: (each.time, each.weight))

@@ -15,7 +15,7 @@ from logwarden.store.outbox import NoticeStore, Outbox
 
 
 def edges_from(alert: Alert, linker: Linker, database: Database) -> list[tuple[Alert, Edge]]:
-    """Each after the neighbour that it leads to."""
+    """The nearest alerts that share an entity with this one, each with its graph edge."""
     nearest = LinkStore(database).nearest(alert, linker.links_of(alert), MAX_NEIGHBOURS)
     neighbours = list(filter(None, map(AlertStore(database).get, nearest)))
     graph = Graph.of([(each, linker.links_of(each)) for each in (alert, *neighbours)])

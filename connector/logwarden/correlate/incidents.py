@@ -58,7 +58,7 @@ def _title(alerts: list[Alert]) -> str:
 
 
 def _entry_point(alerts: list[Alert]) -> str:
-    """Says only what the events show, which may be that they show none."""
+    """Describes how the attacker got in, or says that the events do not show it."""
     first = next((alert for alert in alerts if alert.inside), None)
     attacks = [a for a in alerts if not (a.inside or a.is_futile)]
     if first is None:

@@ -54,7 +54,7 @@ class Linker:
         return hosts[0] if len(hosts) == 1 else None
 
     def _weight(self, crowd: str, entity: str, before: int) -> float:
-        """From 1 down to 0. Only earlier events count, so an attack cannot dilute its own links."""
+        """An entity's rarity, from 1 to 0. An attack's own events cannot lower it."""
         usual = _USUAL[crowd]
         size = self._sightings.count(crowd, entity, 0, before, limit=_CROWD * usual + 1)
         return 0 if size > _CROWD * usual else min(1, (usual / max(size, 1)) ** 2)
@@ -118,6 +118,6 @@ class Linker:
 
 
 def _shared(alert: Alert, reach: float, kind: str, *names: str) -> Link:
-    """Each of the two alerts reaches half of the way."""
+    """A link to alerts with the same key up to `reach` away. Each side covers half."""
     key, half = link_key(kind, *names), round(reach / 2)
     return Link(key, key, alert.start - half, alert.end + half)

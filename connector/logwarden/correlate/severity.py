@@ -15,7 +15,7 @@ _MOST_FOR_BREADTH = 20
 
 
 def severity_of(alerts: list[Alert]) -> Severity:
-    """Takes the alerts in order of time."""
+    """The severity of an incident with these alerts, which are in order of time."""
     worst = max(alert.severity for alert in alerts)
     if is_intrusion(alerts):
         return Severity.CRITICAL if worst >= Severity.HIGH else max(worst, Severity.HIGH)

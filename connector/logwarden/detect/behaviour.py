@@ -97,7 +97,7 @@ def _signal(signal: str, host: str, period: int, text: str, delay: int = 0) -> E
 
 
 def activity_of(events: list[Event]) -> list[Activity]:
-    """In order of time."""
+    """Samples each host's events in each period, for counting. The result is in time order."""
     refs: dict[tuple[int, str], list[str]] = defaultdict(list)
     for event in events:
         if "host.name" in event.fields:

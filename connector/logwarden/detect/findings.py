@@ -18,7 +18,7 @@ _TRACES = (
 
 
 def entity_key(values: Iterable[tuple[str, object]], limit: int = MAX_NAME) -> str:
-    """Such as `host.name=db01<tab>user.name=ana`."""
+    """Joins fields into one key, such as `host.name=db01<tab>user.name=ana`."""
     return "\t".join([f"{name}={printable(str(value)[:limit])}" for name, value in values])
 
 
@@ -44,7 +44,7 @@ def finding_of(
     entity: str | None = None,
     more_traces: Iterable[tuple[str, str]] = (),
 ) -> Finding:
-    """By default the entity is the address that knocks, or else the host and user."""
+    """Makes a finding. Its default entity is the remote address, or else the host and user."""
     event = redacted(event)
     get = event.fields.get
     ip, host, user = get("source.ip", ""), get("host.name", ""), get("user.name", "")

@@ -60,7 +60,7 @@ _THREATS = re.compile("intrusion_detection|malware")
 
 
 def is_tool_alert(event: Event) -> bool:
-    """Some shippers give an alert the kind "event"."""
+    """Whether another tool raised this alert. Some shippers give one the kind "event"."""
     if _MAY_BE_ONE.isdisjoint(fields := event.fields):
         return False
     kind = fields.get("event.kind", ())
@@ -94,7 +94,7 @@ def weigh_tool_alerts(events: list[Event], database: Database) -> None:
 
 
 def under_its_own_name(finding: Finding, fields: Fields) -> Finding:
-    """Each of a tool's alerts is grouped by itself."""
+    """Adds the tool's name and severity to the entity, so that each signature is an alert."""
     weight = _weight(fields)
     severity = "CRITICAL" if weight > _HIGH else "HIGH" if weight == _HIGH else "MEDIUM"
     own = {"tool": tool_of(fields), "severity": severity, "name": redact(fields["rule.name"])}

@@ -56,7 +56,7 @@ def _is_own(source: str, fields: Fields) -> bool:
 
 
 def _is_a_hostile_destination(fields: Fields) -> bool:
-    """Not the resolver that was asked for a hostile name, nor the target of a scan."""
+    """Whether a tool reports a call to the attacker, and not to a resolver or a scan's target."""
     get = fields.get
     destination = get("destination.ip")
     return bool(

@@ -100,7 +100,7 @@ def _closed(cluster: Cluster, pattern: str, since: int) -> list[str]:
 
 
 def by_event_time(cluster: Cluster, pattern: str) -> Search:
-    """Never the indices of any logwarden, whatever the pattern. A log may have our fields too."""
+    """A search by @timestamp that leaves out the indices of any logwarden."""
     named_like_ours = [
         {"wildcard": {"_index": {"value": f"*-{it}"}}} for it in FIELDS | FORWARD_FIELDS
     ]
@@ -110,14 +110,14 @@ def by_event_time(cluster: Cluster, pattern: str) -> Search:
 
 
 def sources_in(pattern: str) -> list[str]:
-    """Each part of a list is followed by itself, so that one that fails stops no other."""
+    """Splits a list of patterns into sources, so that one that fails stops no other."""
     parts = [part.strip() for part in pattern.split(",") if part.strip()]
     exclusions = [part for part in parts if part.startswith("-")]
     return [",".join([part, *exclusions * ("*" in part)]) for part in parts if part[0] != "-"]
 
 
 def by_arrival(search: Search) -> list[Search]:
-    """Together these see each event once: by its ingest time if it has one, else its own."""
+    """Two searches that find each event once: by its ingest time if it has one, or its own."""
     return [
         replace(search, time_field=INGEST_TIME),
         replace(search, excluding=[*search.excluding, {"exists": {"field": INGEST_TIME}}]),
@@ -125,7 +125,7 @@ def by_arrival(search: Search) -> list[Search]:
 
 
 def records_of(hits: list[Document]) -> Iterator[Raw]:
-    """With the time that the cluster sorted by, for where `_source` has none that we can read."""
+    """Turns hits into raw records. `@indexed` is the time that the cluster sorted by."""
     for hit in hits:
         document = hit.get("_source", {})
         document["@indexed"] = hit["sort"][0]

@@ -63,7 +63,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_ambiguous(cell: str) -> bool:
-    """Such as 1,234."""
+    """Whether a number such as 1,234 could have a decimal comma or grouped digits."""
     return "," in cell and POINT.reads(cell) and COMMA.reads(cell)
 
 

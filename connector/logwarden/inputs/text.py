@@ -129,7 +129,7 @@ def _may_be_cut_short(error: Exception, text: str) -> bool:
 
 
 def _end_of_object(text: str, start: int) -> int:
-    """By its braces, or 0 if they do not close."""
+    """Where the braces of a JSON object close, or 0 if they do not."""
     depth = 0
     for token in _BRACES.finditer(text, start):
         depth += {"{": 1, "}": -1}.get(token[0], 0)

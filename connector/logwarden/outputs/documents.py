@@ -138,7 +138,7 @@ def _opinion(llm_verdict: LlmVerdict) -> Document:
 
 
 def _most_telling(alerts: list[Alert]) -> list[Alert]:
-    """Each detector's riskiest before any detector's second, so that repeats crowd nothing out."""
+    """Chooses a timeline's alerts: every detector's riskiest first, and then the repeats."""
     seen, turns = Counter[str](), {}
     for alert in sorted(alerts, key=lambda alert: -alert.risk):
         seen[alert.detector.name] += 1

@@ -64,7 +64,7 @@ def set_evaluation_aside(folder: Path) -> None:
 
 
 def not_read_in(folder: Path) -> str:
-    """For a report: what the scan could not look at, if anything."""
+    """A sentence on what the scan in this folder could not read, or an empty string."""
     if not (path := folder / "summary.json").exists():
         return ""
     try:

@@ -69,7 +69,7 @@ class Messenger(Channel):
 
 
 class Webhook(Channel):
-    """Signed as the Standard Webhooks specification describes."""
+    """Posts incidents as JSON, signed as the Standard Webhooks specification describes."""
 
     def __init__(self, settings: ChannelSettings, position: int, secret: str) -> None:
         super().__init__(settings, position)

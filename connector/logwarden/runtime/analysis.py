@@ -54,7 +54,7 @@ def parse(records: list[Raw], normalizer: Normalizer, position: int = 0) -> Batc
 
 
 def parse_all(source: Input, settings: Settings) -> Generator[Batch]:
-    """The last batch is empty, and says what could not be read."""
+    """Parses an input. The last batch is empty, and says what could not be read."""
     normalizer, position = Normalizer.of(settings), 0
     for position, records in source.batches(normalizer.skips):
         yield parse(records, normalizer, position)

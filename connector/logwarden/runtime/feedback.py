@@ -70,7 +70,7 @@ def _apply(cluster: Cluster, changes: dict[tuple[str, str], Decision]) -> None:
 
 
 def narrowest_exceptions(alerts: list[Document], reason: str | None) -> str:
-    """As YAML: for each alert, its rule with all that its events have in common."""
+    """YAML exceptions for these alerts: each one's rule, with all that its events share."""
     conditions = {tuple(_conditions(alert)) for alert in alerts}
     expires = (as_datetime(now()) + timedelta(days=EXCEPTION_DAYS)).date()
     entries = [

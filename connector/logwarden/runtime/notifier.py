@@ -67,13 +67,13 @@ class Notifier:
                     self._queue(incident_id)
 
     def send_all(self) -> None:
-        """For a run that ends."""
+        """Sends every waiting notification now, for a run that is about to end."""
         self.queue()
         if failed := [channel.name for channel in self.channels if not self._try(channel)]:
             raise NotificationError(f"The next run tries {', '.join(failed)} again.")
 
     def serve(self, channel: Messenger | Webhook, stopping: Event, pause: float) -> None:
-        """For the daemon, on a thread for each channel. Each failure doubles the pause."""
+        """Sends one channel's notifications until the daemon stops, backing off on failure."""
         failures = 0
         while not stopping.wait(min(pause * 2**failures, LONGEST_PAUSE_SECONDS)):
             failures = 0 if self._try(channel) else min(failures + 1, 16)
@@ -141,7 +141,7 @@ class Notifier:
             del self._unrecorded[channel.id]
 
     def _news(self, notice: Notice) -> News | None:
-        """Nothing, if the incident was closed or cleared while the notice waited."""
+        """The notice's incident, or None if it was closed or cleared in the meantime."""
         with self._database.transaction():
             id = AlertStore(self._database).merged_into(notice.incident_id) or notice.incident_id
             incident = self._built(id)

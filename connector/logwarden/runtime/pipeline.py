@@ -169,7 +169,7 @@ class Pipeline:
         return publish(self.database, output, self.dead_letters)
 
     def finish(self, read_until: int = END_OF_TIME) -> None:
-        """For a run that ends: closes the sessions, and gives the LLM its budget."""
+        """Ends a run: closes the sessions, and gives the LLM its time budget."""
         self.read_until = read_until
         if self.judge:
             self.judge.work_within_budget()

@@ -53,7 +53,7 @@ class Job:
 def analyzed_by_workers(
     job: Job, workers: Workers, search: Search, start: int, end: int
 ) -> Generator[Batch]:
-    """In order of time, so that history is learnt in order and an interrupted job can resume."""
+    """Yields the workers' batches in time order, which history and resuming depend on."""
     with _executor(workers) as (executor, count):
         job = replace(job, settings=_sharing_the_rate(job.settings, count))
         size = min(SLICE_EVENTS, search.count(start, end) // (4 * count) + 1)

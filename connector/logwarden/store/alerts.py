@@ -111,7 +111,7 @@ class ClosureStore:
         self._sql = database.sql
 
     def replace(self, closures: Iterable[Closure], since: int) -> None:
-        """Takes all that reach past `since`. Any other such incident has been reopened."""
+        """Stores the closed incidents that end after `since`. Any other has been reopened."""
         self._sql.execute("UPDATE closures SET incident_id = NULL WHERE until >= ?", (since,))
         self._sql.executemany(
             """INSERT INTO closures

@@ -18,7 +18,7 @@ FORMAT_VERSION = max(_MIGRATIONS)
 
 
 def stored_now() -> float:
-    """For the `stored` columns."""
+    """The current time in seconds, as the `stored` columns hold it."""
     return time.time()
 
 
@@ -69,7 +69,7 @@ class Database(AbstractContextManager["Database"]):
         return version
 
     def _migrate(self) -> None:
-        """All or nothing. The version is read again, as another process may have been first."""
+        """Upgrades in one transaction. Another process may have done so, so it checks again."""
         self.sql.autocommit = True  # or each script would begin by committing
         self.sql.execute("BEGIN IMMEDIATE")
         for version in range(self._version() + 1, FORMAT_VERSION + 1):

@@ -44,7 +44,7 @@ class DeadLetters:
 
     @contextmanager
     def catching(self, stage: str, refs: Iterable[str]) -> Iterator[None]:
-        """For work on something made of several events. `refs` is read only after a failure."""
+        """If the block fails, sends these events to dead letters. `refs` is read only then."""
         try:
             with self._database.explained():
                 yield

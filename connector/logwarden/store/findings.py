@@ -96,7 +96,7 @@ class FindingStore:
         return earliest
 
     def take_touched(self, detector: str) -> Iterator[Span]:
-        """In order of time, so that an incident is not renamed for each earlier alert."""
+        """Yields and clears the changed spans. Time order keeps incidents from being renamed."""
         query = "SELECT * FROM touched WHERE detector = ? ORDER BY first"
         yield from map(Span._make, self._sql.execute(query, (detector,)))
         self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
@@ -129,7 +129,7 @@ class FindingStore:
         )
 
     def fire_session(self, span: Span, score: float, culprit: Finding, reason: str) -> None:
-        """All of it is evidence. The culprit scores a little more, so that it is shown."""
+        """Makes a whole session evidence. The culprit scores a little more, so that it is shown."""
         self._sql.execute(
             f"""UPDATE findings SET fired_at = time, reason = ?, score = ? + (ref = ?) * 1e-9
                 WHERE {_IN_SPAN}""",
@@ -172,7 +172,7 @@ class FindingStore:
         )
 
     def linking_traces(self, scope: Scope) -> list[str]:
-        """Those with an address or a process, of all the evidence and not only the best."""
+        """The distinct traces with an address or a process id, from all of the evidence."""
         query = f"""SELECT DISTINCT traces FROM findings WHERE {_IN_SCOPE}
                     AND (instr(traces, '.ip=') OR instr(traces, '.entity_id='))"""
         return [traces for (traces,) in self._sql.execute(query, scope.values)]

@@ -15,7 +15,7 @@ _WAITING = "fired_at IS NULL AND detector NOT LIKE 'exception-%'"
 
 
 def enforce_limits(database: Database) -> None:
-    """For use after correlating, so that no finding goes before its windows were evaluated."""
+    """Deletes what is past the size limits. Call it after the windows have been evaluated."""
     with database.transaction():
         run = database.sql.execute
         crowded = f"SELECT detector FROM findings WHERE {_WAITING} GROUP BY 1 HAVING count(*) > ?"

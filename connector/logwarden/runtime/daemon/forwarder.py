@@ -50,7 +50,7 @@ class ForwardQueue:
         self._cluster.request("POST", f"/{self._index}/_refresh")
 
     def take(self) -> Iterator[Batch]:
-        """Those that wait now, oldest first. Each is deleted once the caller is done with it."""
+        """Yields the waiting batches, oldest first, and deletes each once it is processed."""
         body = {
             "size": _AT_A_TIME,
             "_source": False,

@@ -66,7 +66,7 @@ class DriftWatch:
         )
 
     def measure(self, classifier: Classifier) -> dict[str, float]:
-        """Since the last call. A figure that too little stands behind is left out."""
+        """The drift figures since the last call, without those that rest on too few events."""
         bands = [0, 0, 0, 0]
         for score, count in self._scores.items():
             bands[sum(score >= edge for edge in (DOUBTFUL, SUSPICIOUS, MALICIOUS))] += count
