@@ -112,7 +112,7 @@ def main(data):
         show(data, name)
     for source in ("web_params", "cmd_linux"):
         with tempfile.TemporaryDirectory() as model:
-            train = [sys.executable, "-m", "logwarden.learn.shipped", data / "events"]
+            train = [sys.executable, "-m", "logwarden.research.shipped", data / "events"]
             subprocess.run([*train, "--without", source, "--out", model], check=True)
             show(data, f"{source}.test", "--model-dir", model, note=", source left out of training")
 

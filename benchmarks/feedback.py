@@ -43,13 +43,12 @@ def simulate(base, stream, test):
             label = label_on(event, is_attack, classifier)
             if len(labels) < wanted:
                 labels.setdefault(label.id, label)
-        model_run = SiteTrainer(base, classifier.recent_values()).attempt([*labels.values()], trees)
-        if model_run.trees:
-            trees = model_run.trees
+        result = SiteTrainer(base, classifier.recent_values()).attempt([*labels.values()], trees)
+        if result.trees:
+            trees = result.trees
             labels = {id: label._replace(is_new=False) for id, label in labels.items()}
-        yield errors(Classifier(base, trees), test) + (
-            "" if model_run.trees else f" ({model_run.account})"
-        )
+        refusal = "" if result.trees else f" ({result.account})"
+        yield errors(Classifier(base, trees), test) + refusal
 
 
 def main(data):
@@ -58,7 +57,7 @@ def main(data):
         with tempfile.TemporaryDirectory() as folder:
             base = Path(folder) if source in SOURCES else SHIPPED
             if base != SHIPPED:
-                train = [sys.executable, "-m", "logwarden.learn.shipped", data / "events"]
+                train = [sys.executable, "-m", "logwarden.research.shipped", data / "events"]
                 subprocess.run([*train, "--without", source, "--out", base], check=True)
             stream, test = (labelled(data, f"{source}.{part}") for part in ("train", "test"))
             print(f"| `{source}` | {' | '.join(simulate(base, stream, test))} |")

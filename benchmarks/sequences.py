@@ -19,6 +19,7 @@ from logwarden.parsers.normalizer import Normalizer
 from logwarden.research.labelled import read_labelled
 from logwarden.research.models.base import Item, Options, model_class
 from logwarden.research.models.sessions import with_noise
+lazy from logwarden.research.models.neural import sync_attention
 
 CITIES = ["Lisbon", "Tokyo", "Nairobi", "Toronto", "Oslo", "Lima", "Perth", "Delhi"]
 CHORES = {
@@ -65,10 +66,8 @@ def sessions(data, kind):
 
 
 def ablations():
-    """They share one encoder, so the first one's time includes encoding and the others' not."""
-    from logwarden.research.models.neural import sync_attention as encoder
-
-    encoder.Encoder = cache(encoder.Encoder)
+    """Variants of sync-attention. They share one encoder, so only the first is timed encoding."""
+    sync_attention.TextEncoder = cache(sync_attention.TextEncoder)
     whole = model_class("sync-attention")
     for name, changes in {
         "sync-attention": {},

@@ -324,7 +324,7 @@ def test_an_event_that_the_model_cannot_wholly_read_is_not_cleared(scan, llm, hi
     assert llm.asked
 
 
-def test_a_llm_verdict_does_not_show_one_events_values_on_anothers_alert(scan, llm):
+def test_a_shared_verdict_does_not_show_one_events_values_on_anothers_alert(scan, llm):
     llm.judge, llm.explanation = hostile_if("scp"), "It sends to 192.0.2.1."
     lines = [sudo(f"scp vault 192.0.2.{n}:", n, host=f"db{n}") for n in (1, 2)]
 
@@ -335,7 +335,7 @@ def test_a_llm_verdict_does_not_show_one_events_values_on_anothers_alert(scan, l
     assert "192.0.2.1" not in second
 
 
-def test_one_hostile_line_does_not_condemn_its_family(scan, llm):
+def test_one_hostile_line_does_not_raise_others_of_its_template(scan, llm):
     llm.judge = hostile_if("mega")
     sibling = UNSEEN_ATTACK.replace("mega", "backup")
 
@@ -453,7 +453,7 @@ def test_a_template_that_overrides_nothing_is_named(scan, llm, cli, tmp_path, mo
 @pytest.mark.parametrize(
     ("summary", "is_shown"), [("203.0.113.9 got in to web01.", True), ("It spread to db07.", False)]
 )
-def test_a_grave_incident_gets_a_grounded_summary(scan, llm, summary, is_shown):
+def test_a_severe_incident_gets_a_grounded_summary(scan, llm, summary, is_shown):
     llm.summary = summary
 
     result = scan(intrusion())

@@ -1,4 +1,4 @@
-"""`evaluate`: its figures, its splits, and each kind of contender."""
+"""`evaluate`: its figures, its splits, and each kind of model."""
 
 import json
 import sys
@@ -108,14 +108,14 @@ def test_duplicates_and_groups_never_straddle_a_split(by, folds):
         return {tuple(rows[int(each.id)][name] for name in names) for each in side}
 
     for each in Split(by, folds).of(examples):
-        known, tested = each.known, each.tested
-        assert known and tested
+        training, tested = each.training, each.tested
+        assert training and tested
         if by == "grouped":
-            assert values(known, "site").isdisjoint(values(tested, "site"))
+            assert values(training, "site").isdisjoint(values(tested, "site"))
         else:
-            assert values(known, "Rate", "Jitter").isdisjoint(values(tested, "Rate", "Jitter"))
+            assert values(training, "Rate", "Jitter").isdisjoint(values(tested, "Rate", "Jitter"))
         if by == "time":
-            assert max(values(known, "time")) < min(values(tested, "time"))
+            assert max(values(training, "time")) < min(values(tested, "time"))
 
 
 def test_a_training_file_replaces_the_split_and_its_overlap_is_named(cli):

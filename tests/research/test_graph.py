@@ -58,7 +58,7 @@ def test_it_learns_which_links_hold_and_leaves_kinds_it_never_saw_alone(cli, sca
         ({"message": "all is well"}, "No alert of a labelled incident"),
     ],
 )
-def test_files_that_teach_nothing_about_links_are_refused(cli, change, message):
+def test_files_without_both_kinds_of_pair_are_refused(cli, change, message):
     name = written("in.json", (row | change for row in visits(range(2))))
 
     assert message in cli("train", name, "--model", "graph", "--out", "links", status=1).output

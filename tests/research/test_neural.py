@@ -19,26 +19,25 @@ from tests.research.test_sequences import (
     train,
 )
 from tests.services import needing_torch
+lazy from logwarden.research.models.neural import training
 
 judge = test_sequences.judge
 needing_torch()
 
 
 def test_the_loop_returns_the_best_epoch_and_repeats_itself_from_a_seed():
-    from logwarden.research.models.neural import training as loop
-
     def fit(seed):
-        """Training pulls the output towards 9, past the 3 that the kept-back data wants."""
+        """Training pulls the output towards 9, past the 3 that the held-out data wants."""
         epochs = []
-        network = loop.train(
+        network = training.train(
             build=lambda: torch.nn.Linear(1, 1),
             batches=lambda: epochs.append(1) or [[torch.ones(1), torch.tensor(9)]],
             loss=lambda network, batch: (network(batch[0]) - batch[1]).square().sum(),
-            schedule=loop.Schedule(epochs=200, learning_rate=0.1, seed=seed),
-            kept_back=[[torch.ones(1), torch.tensor(3)]],
+            schedule=training.Schedule(epochs=200, learning_rate=0.1, seed=seed),
+            held_out=[[torch.ones(1), torch.tensor(3)]],
         )
         assert len(epochs) < 50
-        return network(torch.ones(1, device=loop.DEVICE)).item()
+        return network(torch.ones(1, device=training.DEVICE)).item()
 
     assert fit(0) == pytest.approx(3, abs=0.2)
     assert fit(0) == fit(0) != fit(1)
@@ -88,9 +87,9 @@ def test_sync_attention_learns_that_two_sources_disagree(cli, judge):
             *session(key, [f"tunnel opened from {vpn}"], **{"event.dataset": "vpn"}, **fields),
         ]
 
-    places = list(product(["Lisbon", "Tokyo"], repeat=2))
+    indices = list(product(["Lisbon", "Tokyo"], repeat=2))
     days = (
-        day(f"d{n}", *pair, label=int(len(set(pair)) > 1)) for n, pair in enumerate(places * 10)
+        day(f"d{n}", *pair, label=int(len(set(pair)) > 1)) for n, pair in enumerate(indices * 10)
     )
     train(cli, [row for rows in days for row in rows], kind="sync-attention")
 

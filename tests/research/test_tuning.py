@@ -20,8 +20,8 @@ lazy from logwarden.research.tuning.job import (
     BASE,
     Recipe,
     TuningExample,
+    interleaved,
     labelled_examples,
-    mixed,
     tune,
 )
 lazy from logwarden.research.tuning.training import Checkpoint
@@ -108,33 +108,35 @@ def test_pickled_weights_are_refused(llm, tmp_path):
 
 
 def test_a_missing_extra_gives_the_install_command():
-    code = "import sys; sys.modules['transformers'] = None; import logwarden.learn.tuning"
+    code = "import sys; sys.modules['transformers'] = None; import logwarden.research.tuning.job"
 
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
 
     assert "pip install '.[neural]'" in result.stderr
 
 
-def test_no_probe_is_taught():
+def test_no_calibration_probe_is_trained_on():
     asked = [
         TuningExample(probe.sample.text, True, "") for each in probes().values() for probe in each
     ]
 
-    taught = mixed([[*asked, TuningExample("other", True, "")]], random.Random(0))
+    examples = interleaved([[*asked, TuningExample("other", True, "")]], random.Random(0))
 
-    assert {lesson.text for lesson in taught} == {"other"}
+    assert {example.text for example in examples} == {"other"}
 
 
-def test_a_rare_kind_is_taught_however_early_the_training_stops():
+def test_a_rare_kind_is_trained_on_however_early_the_training_stops():
     common = [TuningExample(word, False, "web") for word in WORDS * 100]
 
-    taught = list(mixed([[*common, TuningExample("rare", True, "command")]], random.Random(0)))
+    examples = list(
+        interleaved([[*common, TuningExample("rare", True, "command")]], random.Random(0))
+    )
 
-    assert "rare" in [lesson.text for lesson in taught[:2]]
+    assert "rare" in [example.text for example in examples[:2]]
 
 
-def test_events_that_differ_only_in_numbers_are_one_lesson_with_the_commonest_label():
+def test_events_that_differ_only_in_numbers_are_one_example_with_the_commonest_label():
     labels = [True, False, False]
     alike = [Item("", [event(f"job {n} ended")], label) for n, label in enumerate(labels)]
 
-    assert [lesson.is_attack for lesson in labelled_examples(alike)] == [False]
+    assert [example.is_attack for example in labelled_examples(alike)] == [False]

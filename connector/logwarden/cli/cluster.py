@@ -12,7 +12,7 @@ lazy from logwarden.cluster.kibana import Kibana
 lazy from logwarden.cluster.mappings import index_names, install
 lazy from logwarden.core.clock import now
 lazy from logwarden.core.settings import Settings
-lazy from logwarden.runtime import backfill as job
+lazy from logwarden.runtime.backfill import Range, backfill
 lazy from logwarden.runtime.daemon.forwarder import Forwarder
 lazy from logwarden.runtime.daemon.lead import Lead
 lazy from logwarden.runtime.workers import Workers
@@ -24,7 +24,6 @@ lazy from logwarden.runtime.workers import Workers
 @with_settings("index")
 def setup(settings: Settings, url: str | None, space: str | None) -> None:
     """Create logwarden's indices, as the first write also does, and set up Kibana."""
-
     if space is not None and url is None:
         raise click.UsageError("--space needs --kibana.")
     kibana = None if url is None else Kibana(url, space, settings)
@@ -36,7 +35,7 @@ def setup(settings: Settings, url: str | None, space: str | None) -> None:
             click.echo(f"Detection rule: {rule}")
 
 
-@click.command()
+@click.command("backfill")
 @click.option("--from", "start", required=True, metavar="TIME", help="Included.")
 @click.option("--to", "end", default="now", show_default=True, metavar="TIME", help="Excluded.")
 @click.option("--dry-run", is_flag=True, help="Detect and count, but write nothing.")
@@ -46,7 +45,7 @@ def setup(settings: Settings, url: str | None, space: str | None) -> None:
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Work on this Dask cluster, not here.")
 @with_settings("index", *DETECTION)
-def backfill(
+def backfill_command(
     settings: Settings,
     start: str,
     end: str,
@@ -66,9 +65,9 @@ def backfill(
         bar.update(task, completed=done, total=total)
 
     try:
-        span = job.Range(first, last, f"{start} {end}")
+        span = Range(first, last, f"{start} {end}")
         shared = Workers(workers, scheduler) if scheduler or (workers or 1) > 1 else None
-        summary = job.backfill(
+        summary = backfill(
             span, settings, dry_run=dry_run, notify=notify, workers=shared, on_progress=show
         )
     finally:
@@ -98,7 +97,6 @@ def backfill(
 @with_settings("index", *DETECTION)
 def run(settings: Settings, since: str, once: bool, forward: bool) -> None:
     """Follow the cluster, and write alerts as events arrive."""
-
     start_daemon_logging()
     with ExitStack() as resources:
         start = read_time(since, settings, now())

@@ -57,7 +57,7 @@ def start_logging(formatter: logging.Formatter | None = None) -> None:
 
 
 def start_daemon_logging() -> None:
-    """Lines for a person at a terminal, and ECS JSON for anything else."""
+    """Log plain lines to a terminal, and ECS JSON to anything else."""
     for_people = _Printable("%(asctime)s %(levelname)s %(message)s")
     start_logging(for_people if sys.stderr.isatty() else _Json())
 
@@ -68,6 +68,7 @@ class _Rate(ProgressColumn):
 
 
 def progress_bar(*, stays: bool, unit: str = "events") -> Progress:
+    """A bar on standard error. With `stays` it is kept afterwards, and shown in pipes too."""
     console = Console(stderr=True)
     return Progress(
         BarColumn(),
@@ -86,10 +87,10 @@ def print_table(rows: Iterable[Iterable[str | Text]], headings: Iterable[str] = 
         table.add_row(*(Text(printable(cell)) if isinstance(cell, str) else cell for cell in row))
     for column in table.columns:
         column.overflow = "fold"
-        column.no_wrap = column.header == "Id"  # or it could not be copied
+        column.no_wrap = column.header == "Id"  # a wrapped id could not be copied
     console = Console()
     if not console.is_terminal:
-        console.width = 10_000  # for scripts, a row is a line
+        console.width = 10_000  # never wrap, so that scripts get one row per line
     with console.capture() as captured:
         console.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))

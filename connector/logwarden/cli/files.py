@@ -20,7 +20,6 @@ lazy from logwarden.runtime.scan import scan_files
 @with_settings(*DETECTION, *READING)
 def explain(settings: Settings, line: str) -> None:
     """Show what each stage makes of one log line or JSON document."""
-
     print_table(explain_event(os.fsencode(line).decode(errors="replace"), settings))
 
 
@@ -39,7 +38,6 @@ def scan(settings: Settings, files: tuple[Path, ...], out: Path, verdicts: bool)
 @with_settings()
 def demo(settings: Settings, out: Path) -> None:
     """Scan a generated sample that has one intrusion in it."""
-
     click.echo(f"{NOTE}\n")
     _scan([write_sample(out)], out, settings.without_llm(), note=NOTE)
 
@@ -47,7 +45,6 @@ def demo(settings: Settings, out: Path) -> None:
 def _scan(
     files: list[Path], out: Path, settings: Settings, with_verdicts: bool = False, note: str = ""
 ) -> None:
-
     with progress_bar(stays=False) as bar:
         task = bar.add_task("", total=None)
         summary, overview = scan_files(

@@ -19,6 +19,8 @@ lazy from logwarden.outputs.folder import not_read_in
 lazy from logwarden.outputs.reports import Overview
 lazy from logwarden.runtime.feedback import Decision, narrowest_exceptions, record
 
+_FORMATS = ("html", "md", "markdown", "pdf", "json", "csv", "stix")
+
 
 @click.command()
 @click.option("--all", "with_closed", is_flag=True, help="Closed ones too.")
@@ -34,7 +36,6 @@ def incidents(
     as_json: bool,
 ) -> None:
     """List the open incidents, riskiest first, or show one."""
-
     is_named = click.get_current_context().params["incident_id"]
     if not (with_closed or is_named):
         incidents = (each for each in incidents if each["logwarden"]["status"] != "closed")
@@ -56,7 +57,7 @@ def incidents(
     "--true-positive/--false-positive",
     "is_attack",
     default=None,
-    help="Also teaches the classifier.",
+    help="Also used to retrain the classifier.",
 )
 @click.option("--note", metavar="TEXT", help="Added to any earlier notes.")
 @with_settings()
@@ -64,7 +65,6 @@ def feedback(
     settings: Settings, id: str, close: bool | None, is_attack: bool | None, note: str | None
 ) -> None:
     """Record a decision about an incident and all its alerts, or about one alert."""
-
     if close is None and is_attack is None and not note:
         raise UsageError("Give --close, --reopen, --true-positive, --false-positive or --note.")
     decision = Decision(
@@ -78,9 +78,6 @@ def feedback(
         where = settings.exceptions or "a file of exceptions"
         click.echo(f"To hear no more of exactly this, add to {where}:\n", err=True)
         click.echo(entries, nl=False)
-
-
-_FORMATS = ("html", "md", "markdown", "pdf", "json", "csv", "stix")
 
 
 @click.command()

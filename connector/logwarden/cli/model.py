@@ -18,8 +18,7 @@ lazy from logwarden.store.learning import LabelStore
 
 
 @contextmanager
-def _loop(settings: Settings) -> Iterator[LearningLoop]:
-
+def _learning_loop(settings: Settings) -> Iterator[LearningLoop]:
     connection = Connection(settings)
     with connection.open_state() as database:
         yield LearningLoop(settings, connection, database)
@@ -27,7 +26,7 @@ def _loop(settings: Settings) -> Iterator[LearningLoop]:
 
 @click.group()
 def model() -> None:
-    """Teach the classifier, see what it has learned, and undo that."""
+    """Retrain the classifier, see what it has learned, and undo that."""
 
 
 @model.command()
@@ -35,8 +34,7 @@ def model() -> None:
 @with_settings("model_dir")
 def missed(settings: Settings, line: str) -> None:
     """Label as hostile a log line or JSON document that raised no alert."""
-
-    with _loop(settings) as loop:
+    with _learning_loop(settings) as loop:
         loop.add_missed(record_of(line))
     click.echo("Recorded. It counts from the next retraining, or `logwarden model retrain`.")
 
@@ -45,7 +43,7 @@ def missed(settings: Settings, line: str) -> None:
 @with_settings("model_dir")
 def retrain(settings: Settings) -> None:
     """Retrain now, rather than on the daemon's schedule."""
-    with _loop(settings) as loop:
+    with _learning_loop(settings) as loop:
         loop.gather()
         if loop.retrain() is None:
             click.echo("There are no new labels to learn from.")
@@ -55,7 +53,6 @@ def retrain(settings: Settings) -> None:
 @with_settings()
 def history(settings: Settings) -> None:
     """List the retrainings. The last that was adopted is in force."""
-
     with Connection(settings).open_state() as database:
         versions = LabelStore(database).versions()
     rows = [
@@ -72,7 +69,6 @@ def history(settings: Settings) -> None:
 @with_settings()
 def rollback(settings: Settings) -> None:
     """Go back to the previous model, and set aside the labels that this one added."""
-
     with Connection(settings).open_state() as database, database.transaction():
         store = LabelStore(database)
         if not (number := store.in_force()):

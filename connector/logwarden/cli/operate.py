@@ -24,7 +24,6 @@ lazy from logwarden.runtime.doctor import examine
 @with_settings("index", "rules", "exceptions", "no_llm")
 def doctor(settings: Settings, notify: bool) -> None:
     """Check the cluster, the sources, the rules and the LLM, and say how to fix each fault."""
-
     checks = list(examine(settings, notify=notify))
     print_table(checks)
     if failed := sum(check.result == "failed" for check in checks):
@@ -36,7 +35,6 @@ def doctor(settings: Settings, notify: bool) -> None:
 @with_settings()
 def status(settings: Settings, as_json: bool) -> None:
     """Show each source's progress, from the daemon's latest heartbeat."""
-
     sources = current_status(Cluster(settings.elasticsearch), settings.index_prefix)
     if as_json:
         click.echo(json.dumps({"sources": sources}, indent=2))

@@ -23,6 +23,11 @@ Command = Callable[..., None]
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 OUT_FOLDER = click.Path(file_okay=False, path_type=Path)
 FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+DETECTION = ("rules", "exceptions", "model_dir", "no_llm")
+READING = ("timezone", "year")
+
+_RELATIVE = re.compile(r"now(?:([+-]\d{1,6})([smhdw]))?")
+_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
 
 def _zone(name: str) -> ZoneInfo:
@@ -32,6 +37,9 @@ def _zone(name: str) -> ZoneInfo:
         raise ValueError(f"There is no time zone {name}.") from None
 
 
+_CONFIG = click.option(
+    "--config", type=FILE, envvar="LOGWARDEN_CONFIG", help="A YAML file of settings."
+)
 _FLAGS = {
     "index": click.option("--index", metavar="PATTERN", help="The indices to read."),
     "rules": click.option("--rules", type=FOLDER, multiple=True, help="More Sigma rules."),
@@ -50,24 +58,21 @@ _FLAGS = {
         help="The year of syslog times. By default, the latest that is not in the future.",
     ),
 }
-DETECTION = ("rules", "exceptions", "model_dir", "no_llm")
-READING = ("timezone", "year")
 
-_config = click.option(
-    "--config",
-    type=FILE,
-    envvar="LOGWARDEN_CONFIG",
-    help="A YAML file of settings.",
-)
+
+def decorated(command: Command, *decorators: Callable[[Command], Command]) -> Command:
+    """Apply the decorators as if they were written above the command, in this order."""
+    for decorator in reversed(decorators):
+        command = decorator(command)
+    return command
 
 
 def with_settings(*flags: str) -> Callable[[Command], Command]:
-    """Adds `--config` and these flags, and passes the command the settings that they make."""
+    """Add `--config` and these flags to a command, and pass it the resulting settings."""
 
     def decorate(command: Command) -> Command:
         @wraps(command)
         def run(config: Path | None, **arguments: Any) -> None:
-
             start_logging()
             tune_interpreter()
             settings = load_settings(
@@ -78,23 +83,20 @@ def with_settings(*flags: str) -> Callable[[Command], Command]:
                 settings = settings.without_llm()
             command(settings=_with_tuned_judge(settings.model_copy(update=given)), **arguments)
 
-        decorated: Command = _config(run)
-        for flag in reversed(flags):
-            decorated = _FLAGS[flag](decorated)
-        return decorated
+        return decorated(run, *(_FLAGS[flag] for flag in flags), _CONFIG)
 
     return decorate
 
 
 def _with_tuned_judge(settings: Settings) -> Settings:
-    """A tuned LLM runs in Ollama, so choosing its folder means choosing its name there."""
+    """If `model_dir` holds a tuned LLM, use that model in Ollama, where it runs."""
     if settings.model_dir and (name := read_card(settings.model_dir).ollama_model):
         return settings.with_ollama(model=name)
     return settings
 
 
 def choosing_incidents(command: Command) -> Command:
-    """Goes below `with_settings`, and passes the command the incidents that its options select."""
+    """Add options that select incidents, and pass those on. It goes below `with_settings`."""
 
     @click.argument("incident_id", metavar="[ID]", required=False)
     @click.option("--from", "start", default="1970-01-01T00:00Z", metavar="TIME", help="Included.")
@@ -109,7 +111,6 @@ def choosing_incidents(command: Command) -> Command:
         folder: Path | None,
         **arguments: Any,
     ) -> None:
-
         selection = Selection(*read_range(start, end, settings), incident_id)
         command(settings=settings, incidents=selection.read(settings, folder), **arguments)
 
@@ -117,6 +118,8 @@ def choosing_incidents(command: Command) -> Command:
 
 
 class Program(click.Group):
+    """The root command, which prints expected errors without a traceback."""
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
@@ -127,12 +130,7 @@ class Program(click.Group):
             ctx.exit(getattr(error, "exit_status", 1))
 
 
-_RELATIVE = re.compile(r"now(?:([+-]\d{1,6})([smhdw]))?")
-_SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
-
-
 def read_time(text: str, settings: Settings, now: int) -> int:
-
     if relative := _RELATIVE.fullmatch(text):
         return max(0, now + int(relative[1] or 0) * _SECONDS[relative[2] or "s"] * 1000)
     if (moment := Clock(settings.timezone).read(text)) is None:
@@ -142,7 +140,6 @@ def read_time(text: str, settings: Settings, now: int) -> int:
 
 
 def read_range(start: str, end: str, settings: Settings) -> tuple[int, int]:
-
     moment = now()
     first, last = read_time(start, settings, moment), read_time(end, settings, moment)
     if first >= last:

@@ -7,26 +7,35 @@ from typing import Any
 
 import click
 
-from logwarden.cli.options import FILE, FOLDER, OUT_FOLDER, READING, Command, with_settings
+from logwarden.cli.options import (
+    FILE,
+    FOLDER,
+    OUT_FOLDER,
+    READING,
+    Command,
+    decorated,
+    with_settings,
+)
 from logwarden.core.display import counted
 from logwarden.core.errors import UsageError
 lazy from logwarden.cli.scoreboard import headline, print_results, running_metrics
 lazy from logwarden.core.model_card import Sessions
 lazy from logwarden.core.settings import Settings
+lazy from logwarden.llm.model import TUNED
 lazy from logwarden.outputs.folder import evaluation_page
-lazy from logwarden.research import train as training
 lazy from logwarden.research.dataset import Dataset
-lazy from logwarden.research.evaluation import report as job
 lazy from logwarden.research.evaluation.candidates import Fitting
-lazy from logwarden.research.evaluation.comparison import Plan
+lazy from logwarden.research.evaluation.comparison import Plan, evaluate
 lazy from logwarden.research.evaluation.metrics import Costs
 lazy from logwarden.research.evaluation.runs import Split
 lazy from logwarden.research.labelled import Columns
 lazy from logwarden.research.models.base import Options
-lazy from logwarden.research.tuning import job as tuning
+lazy from logwarden.research.train import train
+lazy from logwarden.research.tuning.job import BASE, Recipe, tune
 
 _SECONDS = click.IntRange(1)
-_OPTIONS = [
+_MONEY = click.FloatRange(0, 1e15)
+_DATASET_OPTIONS = [
     click.argument("files", nargs=-1, type=FILE),
     click.option(
         "--feedback", is_flag=True, help="Use the alerts that analysts labelled, in place of files."
@@ -76,12 +85,11 @@ _OPTIONS = [
 ]
 
 
-def with_dataset(command: Command) -> Command:
-    """Adds the options, and passes the command the `material`, `fitting` and `split` they make."""
+def _with_dataset(command: Command) -> Command:
+    """Add the shared options to a command, and pass it `dataset`, `fitting` and `split`."""
 
     @wraps(command)
     def run(files: tuple[Path, ...], feedback: bool, **arguments: Any) -> None:
-
         if bool(files) == feedback:
             raise UsageError("Give either labelled files or --feedback.")
         take = arguments.pop
@@ -101,16 +109,10 @@ def with_dataset(command: Command) -> Command:
         fitting, split = Fitting(options, take("imbalance")), Split(by, take("folds"), options.seed)
         command(dataset=dataset, fitting=fitting, split=split, **arguments)
 
-    decorated: Command = run
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return decorated(run, *_DATASET_OPTIONS)
 
 
-_MONEY = click.FloatRange(0, 1e15)
-
-
-@click.command()
+@click.command("train")
 @click.option("--out", required=True, type=OUT_FOLDER, help="The model folder to write.")
 @click.option(
     "--model",
@@ -123,9 +125,9 @@ _MONEY = click.FloatRange(0, 1e15)
 @click.option("--name", metavar="NAME", help="For llm: its name in Ollama, logwarden-judge[-NAME].")
 @click.option("--licence", "--license", default="not stated", help="For the model's card.")
 @click.option("--no-metrics", is_flag=True, help="Skip the second fit, which measures the model.")
-@with_dataset
+@_with_dataset
 @with_settings(*READING)
-def train(
+def train_command(
     settings: Settings,
     dataset: Dataset,
     fitting: Fitting,
@@ -138,23 +140,18 @@ def train(
     no_metrics: bool,
 ) -> None:
     """Fit a model to labelled files, or to analysts' feedback."""
-
     if fitting.options.normal_only and dataset.columns.label == "label":
         dataset = replace(dataset, columns=replace(dataset.columns, needs_labels=False))
     if kind == "llm":
-        base, name = base or tuning.BASE, name or tuning.TUNED
-        recipe = tuning.Recipe(seed=fitting.options.seed)
+        base, name = base or BASE, name or TUNED
+        recipe = Recipe(seed=fitting.options.seed)
         rows = dataset.rows(settings)
-        card = tuning.tune(
-            rows, out, settings, base=base, name=name, licence=licence, recipe=recipe
-        )
+        card = tune(rows, out, settings, base=base, name=name, licence=licence, recipe=recipe)
     elif base or name:
         raise click.UsageError("--base and --name need --model llm.")
     else:
-        kept_back = None if no_metrics else split
-        card = training.train(
-            kind, dataset, out, settings, fitting=fitting, split=kept_back, licence=licence
-        )
+        held_out = None if no_metrics else split
+        card = train(kind, dataset, out, settings, fitting=fitting, split=held_out, licence=licence)
     if found := card.metrics:
         click.echo(f"On {counted(int(found['examples']), 'example')} kept back: {headline(found)}.")
     if column := dataset.columns.text:
@@ -162,7 +159,7 @@ def train(
     click.echo(f"Threshold {card.threshold:.3g}. Use it with: logwarden scan --model-dir {out}")
 
 
-@click.command()
+@click.command("evaluate")
 @click.option("--out", required=True, type=OUT_FOLDER, help="The folder for the results.")
 @click.option(
     "--model",
@@ -174,7 +171,11 @@ def train(
 )
 @click.option("--model-dir", "folders", type=FOLDER, multiple=True, help="A model from `train`.")
 @click.option(
-    "--train", "known", type=FILE, multiple=True, help="Fit on this file, and split nothing."
+    "--train",
+    "training_files",
+    type=FILE,
+    multiple=True,
+    help="Fit on this file, and split nothing.",
 )
 @click.option("--few-shot", is_flag=True, help="Also ask each LLM with similar labelled examples.")
 @click.option(
@@ -203,9 +204,9 @@ def train(
     show_default=True,
     help="Of a false alarm.",
 )
-@with_dataset
+@_with_dataset
 @with_settings("rules", "exceptions", "no_llm", *READING)
-def evaluate(
+def evaluate_command(
     settings: Settings,
     dataset: Dataset,
     fitting: Fitting,
@@ -213,7 +214,7 @@ def evaluate(
     out: Path,
     names: tuple[str, ...],
     folders: tuple[Path, ...],
-    known: tuple[Path, ...],
+    training_files: tuple[Path, ...],
     few_shot: bool,
     sample: int | None,
     leave_out: tuple[str, ...],
@@ -222,12 +223,19 @@ def evaluate(
     investigation_cost: float,
 ) -> None:
     """Compare models on labelled files, or on analysts' feedback."""
-
-    entries = job.Entries(names, tuple(dict.fromkeys(folders)), few_shot, fitting, known)
     plan = Plan(
-        split, Costs(breach_cost, investigation_cost), sample, leave_out, has_studies=not quick
+        names=names,
+        folders=tuple(dict.fromkeys(folders)),
+        few_shot=few_shot,
+        fitting=fitting,
+        training_files=training_files,
+        split=split,
+        costs=Costs(breach_cost, investigation_cost),
+        sample=sample,
+        leave_out=leave_out,
+        has_studies=not quick,
     )
     with running_metrics() as progress:
-        results = job.evaluate(entries, dataset, plan, out, settings, progress)
+        results = evaluate(plan, dataset, out, settings, progress)
     print_results(results)
     click.echo(f"Report: {evaluation_page(out)}")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli.options import FOLDER, READING, Command, read_range, with_settings
+from logwarden.cli.options import FOLDER, READING, Command, decorated, read_range, with_settings
 from logwarden.core.display import counted, printable
 from logwarden.core.errors import RuleError, UsageError
 lazy from logwarden.cli.console import print_table
@@ -16,37 +16,33 @@ lazy from logwarden.correlate.alerts import title_of
 lazy from logwarden.correlate.exceptions import load_exceptions
 lazy from logwarden.correlate.policy import Policy
 lazy from logwarden.detect.sigma.loading import load_rules
-lazy from logwarden.runtime import explain
 lazy from logwarden.runtime.analysis import Batch
 lazy from logwarden.runtime.connection import Connection
-lazy from logwarden.runtime.explain import alerts_under
+lazy from logwarden.runtime.explain import alerts_under, from_cluster, from_files
 lazy from logwarden.store.findings import FindingStore
 
 
 def _on_past_events(command: Command) -> Command:
-    for decorate in (
-        with_settings("index", "rules", "exceptions", *READING),
-        click.option("--to", "end", default="now", metavar="TIME", help="Excluded."),
-        click.option("--from", "start", metavar="TIME", help="Read the cluster, not files."),
+    return decorated(
+        command,
         click.argument("files", nargs=-1, type=click.Path(readable=False, path_type=Path)),
-    ):
-        command = decorate(command)
-    return command
+        click.option("--from", "start", metavar="TIME", help="Read the cluster, not files."),
+        click.option("--to", "end", default="now", metavar="TIME", help="Excluded."),
+        with_settings("index", "rules", "exceptions", *READING),
+    )
 
 
 def _past_events(
     settings: Settings, files: tuple[Path, ...], start: str | None, end: str
 ) -> Iterator[Batch]:
-
     if bool(files) == bool(start):
         raise UsageError("Name some files, or give --from to read the cluster.")
     if start:
-        return explain.from_cluster(*read_range(start, end, settings), settings)
-    return explain.from_files(files, settings)
+        return from_cluster(*read_range(start, end, settings), settings)
+    return from_files(files, settings)
 
 
 def _print_alerts(alerts: list[tuple[Alert, str]]) -> None:
-
     rows = [(a.severity.name.lower(), as_iso(a.start), events, title_of(a)) for a, events in alerts]
     if rows:
         print_table(rows, ("Severity", "Start", "Events", "Alert"))
@@ -61,7 +57,6 @@ def rules() -> None:
 @with_settings("rules")
 def list_rules(settings: Settings) -> None:
     """List everything that can raise an alert."""
-
     detectors = sorted(Policy(settings).alerting.values(), key=lambda each: each.name)
     rows = [(d.id, d.severity.name.lower(), " ".join(d.techniques), d.name) for d in detectors]
     print_table(rows, ("Id", "Severity", "ATT&CK", "Name"))
@@ -72,7 +67,6 @@ def list_rules(settings: Settings) -> None:
 @with_settings("rules")
 def check(settings: Settings, folders: tuple[Path, ...]) -> None:
     """Name each rule that cannot run, and why."""
-
     rule_set = load_rules([RULES, *settings.rules, *folders])
     for problem in rule_set.problems:
         click.echo(printable(problem))
@@ -86,7 +80,6 @@ def check(settings: Settings, folders: tuple[Path, ...]) -> None:
 @_on_past_events
 def test(settings: Settings, files: tuple[Path, ...], start: str | None, end: str) -> None:
     """Show the alerts that files or a date range would raise, and write nothing."""
-
     (alerts,) = alerts_under([settings], _past_events(settings, files, start, end))
     _print_alerts([(alert, f"{alert.count:,}") for alert in alerts])
     click.echo(f"{counted(len(alerts), 'alert')}.")
@@ -101,7 +94,6 @@ def exceptions() -> None:
 @with_settings("exceptions")
 def list_exceptions(settings: Settings) -> None:
     """List the exceptions, with how many of the cluster's events each applied to."""
-
     rows = []
     loaded = load_exceptions(settings.exceptions)
     with Connection(settings).open_state() as database:
@@ -118,7 +110,6 @@ def list_exceptions(settings: Settings) -> None:
 @_on_past_events
 def preview(settings: Settings, files: tuple[Path, ...], start: str | None, end: str) -> None:
     """Show which alerts the exceptions would hide or shrink, and write nothing."""
-
     if not settings.exceptions:
         raise UsageError("Name a file of exceptions with --exceptions.")
     variants = [settings.model_copy(update={"exceptions": None}), settings]

@@ -1,4 +1,4 @@
-"""A model's figures in the terminal, while it is evaluated and afterwards."""
+"""Shows a model's metrics in the terminal, during an evaluation and after it."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager

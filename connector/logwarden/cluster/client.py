@@ -29,7 +29,7 @@ type Body = Document | list[Document] | None
 TRANSIENT = (429, 502, 503, 504)
 _ADVICE = {
     401: " Check elasticsearch.api_key, or the username and password.",
-    403: " The account lacks a privilege; see docs/cluster.md.",
+    403: " The account lacks a privilege; see docs/guides/connect-a-cluster.md.",
 }
 
 

@@ -60,7 +60,7 @@ def _read(name: str, prefix: str, space: str) -> list[Document]:
 OLDEST = (8, 14)
 _ADVICE = {
     401: "It is sent the cluster's credentials. Check elasticsearch.api_key, or the password.",
-    403: "The account lacks a privilege; see docs/kibana.md.",
+    403: "The account lacks a privilege; see docs/reference/kibana.md.",
     404: "Check the address, with its base path if Kibana has one.",
     503: "It may still be starting.",
 }
@@ -138,7 +138,11 @@ class Kibana:
             meta, body = self._node.perform_request(method, path, form.read() or None, headers)
         except TransportError as error:
             cause = error.errors[0].__cause__ or error.errors[0]
-            advice = " See docs/kibana.md on certificates." if isinstance(error, TlsError) else ""
+            advice = (
+                " See docs/reference/kibana.md on certificates."
+                if isinstance(error, TlsError)
+                else ""
+            )
             raise ClusterError(f"Cannot reach Kibana at {self._url}: {cause}.{advice}") from error
         if location := meta.headers.get("location"):
             raise ClusterError(

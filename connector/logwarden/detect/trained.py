@@ -1,4 +1,4 @@
-"""A model that the team trained, as a detector beside the rules and the classifier."""
+"""Runs a model from `logwarden train` as a detector, beside the rules and the classifier."""
 
 import logging
 import time
@@ -25,7 +25,6 @@ from logwarden.research.models.base import (
     SessionModel,
     load_model,
 )
-from logwarden.research.models.steps import StepModel
 
 log = logging.getLogger(__name__)
 
@@ -42,7 +41,7 @@ class TrainedModel:
             by=f"model:{name}",
         )
         self.waits_for_sessions = (
-            isinstance(self.model, StepModel) and not self.model.is_of_single_events
+            isinstance(self.model, SessionModel) and not self.model.is_of_single_events
         )
         self._refs = refs_of(source) if source else None
         self._key_of = self.sessions.key_function()
@@ -55,7 +54,7 @@ class TrainedModel:
 
     @property
     def misfit(self) -> str | None:
-        """Why it has judged none of the events that it was given."""
+        """A message that says why, if the model could score none of the events so far."""
         if self._has_fitted or not self._has_seen:
             return None
         needs = self.model.needs
@@ -68,7 +67,9 @@ class TrainedModel:
             events = [event for event in events if self._refs.match(event.ref)]
         if not events:
             return []
-        found = list(self._steps(events) if self.waits_for_sessions else self._flagged(events))
+        found = list(
+            self._session_steps(events) if self.waits_for_sessions else self._flagged(events)
+        )
         is_first, self._has_seen = not self._has_seen, True
         if is_first and self.misfit:
             log.warning("So far, %s", self.misfit)
@@ -77,27 +78,27 @@ class TrainedModel:
     def judge_sessions(
         self, sessions: Sequence[list[Finding]]
     ) -> Iterator[tuple[float, Finding, str] | None]:
-        """For each that is anomalous, its score, the event that mattered most, and why."""
+        """For each session, None if it is normal, or else its score, key event and reason."""
         assert isinstance(self.model, SessionModel)
         owned = [
             [(finding, step) for finding in session for step in json.decode(finding.value)]
             for session in sessions
         ]
         steps = [[step for _, step in session] for session in owned]
-        for place, score in enumerate(self._rescaled(self.model.score_sessions(steps))):
+        for index, score in enumerate(self._rescaled(self.model.score_sessions(steps))):
             if score >= SUSPICIOUS:
-                position, reason = self.model.reason(steps[place])
-                yield float(score), owned[place][position][0], reason
+                position, reason = self.model.reason(steps[index])
+                yield float(score), owned[index][position][0], reason
             else:
                 yield None
 
     def _flagged(self, events: list[Event]) -> Iterator[Finding]:
         scores = self._rescaled(self.model.scores([Item("", [event], False) for event in events]))
         self._has_fitted |= not np.isnan(scores).all()
-        places = np.flatnonzero(scores >= SUSPICIOUS)
-        flagged = [events[place] for place in places]
+        indices = np.flatnonzero(scores >= SUSPICIOUS)
+        flagged = [events[index] for index in indices]
         reasons = self._reasons(flagged) if flagged else []
-        for event, score, reason in zip(flagged, scores[places], reasons, strict=True):
+        for event, score, reason in zip(flagged, scores[indices], reasons, strict=True):
             finding = finding_of(event, self.detector.id)
             finding.fired_at, finding.score = event.time, float(score)
             finding.reason = redact(reason)
@@ -109,41 +110,43 @@ class TrainedModel:
         assert isinstance(self.model, SessionModel)
         return [self.model.reason(self.model.steps(event))[1] for event in events]
 
-    def _steps(self, events: list[Event]) -> Iterator[Finding]:
-        """They wait among the findings, which is what carries a session across a restart."""
+    def _session_steps(self, events: list[Event]) -> Iterator[Finding]:
+        """Store each event's steps as a finding, so that an open session survives a restart."""
         assert isinstance(self.model, SessionModel)
         for event in events:
             if key := self._key_of(event):
                 self._has_fitted = True
-                # A session's key can be its secret.
+                # The key is hashed, because it can be a secret such as a session token.
                 entity = entity_key([("session", stable_id(key))])
                 finding = finding_of(event, self.detector.id, entity)
                 finding.value = json.encode(self.model.steps(event)).decode()
-                # Many logs give whole seconds, and a document's id says nothing of its order.
-                # Only correlations need a weight, and reading an event again keeps the first.
+                # Many logs give only whole seconds, so `weight`, which only correlations need,
+                # holds the order of arrival. An event that is read again keeps its first value.
                 finding.weight = next(self._arrivals)
                 yield finding
 
     def _rescaled(self, scores: Scores) -> Scores:
-        """So that every model's threshold lies where the classifier's does."""
+        """Rescale scores so that the model's threshold maps to the classifier's."""
         return np.interp(scores, [0, self.model.threshold, 1], [0, SUSPICIOUS, 1])
 
 
 def trained_models(settings: Settings) -> list[TrainedModel]:
     return [
         TrainedModel(folder, source)
-        for folder, source in _chosen(settings)
+        for folder, source in _configured_folders(settings)
         if read_card(folder).kind not in (EVIDENCE, GRAPH, LLM)
     ]
 
 
 def link_model(settings: Settings) -> LinkModel | None:
-    """Incidents span sources, so it judges them all, whichever it is listed under."""
-    graphs = (load_model(it) for it, _ in _chosen(settings) if read_card(it).kind == GRAPH)
+    """The first configured graph model. Incidents span sources, so its `source` is ignored."""
+    graphs = (
+        load_model(it) for it, _ in _configured_folders(settings) if read_card(it).kind == GRAPH
+    )
     return cast(LinkModel | None, next(graphs, None))
 
 
-def _chosen(settings: Settings) -> Iterator[tuple[Path, str | None]]:
+def _configured_folders(settings: Settings) -> Iterator[tuple[Path, str | None]]:
     yield from ((each.model_dir, each.source) for each in settings.models)
     if settings.model_dir:
         yield settings.model_dir, None

@@ -39,7 +39,8 @@ def blind_spots(search: Search, since: int) -> Iterator[BlindSpot]:
         extent = "not" if is_empty else "only in part"
         is_fault = is_empty and name not in USUAL_SOURCES.split(",")
         yield BlindSpot(
-            f"{name} may {extent} be read by this account. See docs/cluster.md.", is_fault
+            f"{name} may {extent} be read by this account. See docs/guides/connect-a-cluster.md.",
+            is_fault,
         )
     elif is_empty and name not in USUAL_SOURCES.split(","):
         yield BlindSpot(f"No index matches {name}, or none that this account may read.", False)

@@ -52,7 +52,7 @@ class Thresholds(NamedTuple):
         return (log_odds - self.signal) / (self.alert - self.signal)
 
 
-AT_FACE_VALUE = Thresholds(clear=-2.2, signal=0, alert=2.2)
+UNCALIBRATED = Thresholds(clear=-2.2, signal=0, alert=2.2)
 """Probabilities of 0.1, 0.5 and 0.9, for a model that is used without calibration."""
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from logwarden.core.errors import LlmError
 from logwarden.core.records import Context, Label, LlmVerdict, stable_id
 from logwarden.core.settings import Settings
-from logwarden.llm.calibration import ACTIVITIES, AT_FACE_VALUE, Thresholds, calibrate, probes
+from logwarden.llm.calibration import ACTIVITIES, UNCALIBRATED, Thresholds, calibrate, probes
 from logwarden.llm.knowledge import Knowledge
 from logwarden.llm.model import ChatModel
 from logwarden.llm.samples import Sample
@@ -117,7 +117,7 @@ class Voters:
         self, model: ChatModel, activity: Context, report: Callable[[str], None]
     ) -> Thresholds | None:
         if not self._settings.qualify:
-            return AT_FACE_VALUE
+            return UNCALIBRATED
         name, left = ACTIVITIES[activity], iter(range(len(probes()[activity]) - 1, -1, -1))
         result = calibrate(
             model,

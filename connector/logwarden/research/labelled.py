@@ -21,25 +21,26 @@ from logwarden.research.models.columns import key_of, number
 
 _ATTACK = "true yes attack malicious anomaly anomalous abnormal fraud true_positive"
 _NORMAL = "false no benign normal false_positive"
-_IS_ATTACK = dict.fromkeys([1, *_ATTACK.split()], True) | dict.fromkeys(
-    [0, *_NORMAL.split()], False
-)
+_IS_ATTACK = dict.fromkeys([1, *_ATTACK.split()], True)
+_IS_ATTACK |= dict.fromkeys([0, *_NORMAL.split()], False)
 
 
 @dataclass(frozen=True)
 class Columns:
+    """Which columns of a labelled file hold the label, the text and the group."""
+
     label: str = "label"
     text: str | None = None
     group: str | None = None
     normal_label: str | None = None
     """If given, every other label is an attack, and names its category."""
     needs_labels: bool = True
-    """If not, a record without a label is normal."""
+    """Whether a missing label is an error. Otherwise such a record counts as normal."""
 
 
 class LabelledItem(Item, frozen=True):
     records: Sequence[Raw] = ()
-    """What its events were made from, without the answer."""
+    """The raw records behind the events, without their labels."""
     group: str = ""
 
 
@@ -49,7 +50,7 @@ def read_labelled(
     columns: Columns = Columns(),
     sessions: Sessions | None = None,
 ) -> list[Item]:
-    """With `sessions`, an item is a session. It is an attack if any of its events is."""
+    """Read one item for each event, or with `sessions` one for each session."""
     rows = read_examples(paths, settings, columns)
     return list(by_session(rows, sessions) if sessions else rows)
 
@@ -62,12 +63,11 @@ def read_examples(
         for ref, content in LogFile(path, normalizer.skips).records():
             id = str(len(examples) + normalizer.skips.count)
             row = {"message": content} if isinstance(content, str) else content
-            label, category, group = _take_answer(ref, row, columns)
+            label, category, group = _pop_label(ref, row, columns)
             records: list[Raw] = [(ref, row)]
             if events := normalizer.normalize(records):
-                examples.append(
-                    LabelledItem(id, events, label, category, records=records, group=group)
-                )
+                item = LabelledItem(id, events, label, category, records=records, group=group)
+                examples.append(item)
             for failure in normalizer.take_failures():
                 normalizer.skips.add(ref, failure.cause)
     if not examples:
@@ -78,7 +78,7 @@ def read_examples(
 
 
 def feedback_examples(feedback: Iterable[Feedback], settings: Settings) -> list[LabelledItem]:
-    """One for each line of evidence. An alert's lines are a group, and its rule their category."""
+    """One example for each line of evidence, grouped by alert, with the rule as its category."""
     normalizer, examples = Normalizer.of(settings), list[LabelledItem]()
     for alert in feedback:
         for line in alert.evidence:
@@ -87,17 +87,16 @@ def feedback_examples(feedback: Iterable[Feedback], settings: Settings) -> list[
             records: list[Raw] = [(f"feedback:{id}", document)]
             if events := normalizer.normalize(records):
                 answer = alert.is_attack, alert.rule_name
-                examples.append(
-                    LabelledItem(id, events, *answer, records=records, group=alert.alert_id)
-                )
+                item = LabelledItem(id, events, *answer, records=records, group=alert.alert_id)
+                examples.append(item)
     if not examples:
         raise InputError("No alert has a logwarden.label of true_positive or false_positive yet.")
     return examples
 
 
-def _take_answer(ref: str, row: Document, columns: Columns) -> tuple[bool, str, str]:
-    """Removes the label, category and incident. Returns the first two, and the group."""
-    names = _names(tuple(row))
+def _pop_label(ref: str, row: Document, columns: Columns) -> tuple[bool, str, str]:
+    """Remove the columns that reveal the label, and return the label, category and group."""
+    names = _names_by_key(tuple(row))
 
     def find(column: str, option: str) -> str:
         if key_of(column) not in names:
@@ -128,7 +127,7 @@ def _take_answer(ref: str, row: Document, columns: Columns) -> tuple[bool, str, 
 
 
 @lru_cache(maxsize=64)
-def _names(columns: tuple[str, ...]) -> dict[str, str]:
+def _names_by_key(columns: tuple[str, ...]) -> dict[str, str]:
     return {key_of(name): name for name in columns}
 
 
@@ -140,18 +139,18 @@ def _grouped(rows: Sequence[LabelledItem], sessions: Sessions) -> dict[str, list
 
 
 def by_session(rows: Sequence[LabelledItem], sessions: Sessions) -> list[LabelledItem]:
-    """A row without a key stands alone."""
+    """Join rows into sessions, which are attacks if any row is. A row without a key stays."""
     grouped = _grouped(rows, sessions)
-    loose = grouped.pop("", [])
+    without_key = grouped.pop("", [])
     if not grouped:
         raise InputError(
             f"No record has a session key in {sessions.pattern or sessions.field}. "
             "Say where it is with --session-field or --session-pattern."
         )
-    return [_joined(key, group) for key, group in grouped.items()] + loose
+    return [_session_of(key, group) for key, group in grouped.items()] + without_key
 
 
-def _joined(key: str, rows: list[LabelledItem]) -> LabelledItem:
+def _session_of(key: str, rows: list[LabelledItem]) -> LabelledItem:
     worst = max(rows, key=lambda row: row.label)
     events, records = [row.events[0] for row in rows], [row.records[0] for row in rows]
     return LabelledItem(
@@ -160,7 +159,7 @@ def _joined(key: str, rows: list[LabelledItem]) -> LabelledItem:
 
 
 def labels_are_about_sessions(rows: Sequence[LabelledItem], sessions: Sessions) -> bool:
-    """Labels that differ within a session, or mostly stand alone in one, are about lines."""
+    """False if labels differ within a session, or if most sessions have only one row."""
     grouped = _grouped(rows, sessions)
     if "" in grouped or any(len({row.label for row in each}) > 1 for each in grouped.values()):
         return False

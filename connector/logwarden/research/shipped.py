@@ -18,65 +18,22 @@ from logwarden.core.decoding import layers
 from logwarden.core.failures import Skips
 from logwarden.core.model_card import Card, write_card
 from logwarden.core.records import Context
-from logwarden.detect.classifier import evidence
 from logwarden.detect.classifier.evidence import (
     CONTEXTS,
     INDICATORS,
     STRENGTHS,
+    WORDING_FILE,
     EvidenceFinder,
     Wording,
     features,
     pairs_of,
     words_of,
 )
-from logwarden.detect.classifier.generated import examples, generated_values
+from logwarden.detect.classifier.generated import example_lines, generated_values
 from logwarden.detect.classifier.model import MODEL_FILE, SHIPPED
 from logwarden.detect.classifier.scoring import CONTEXT_OF, URL_FIELDS, url_parts, values_of
 from logwarden.inputs.files import LogFile
 from logwarden.parsers.normalizer import Normalizer
-
-FALSE_ALARMS = 0.02
-"""The share of the ordinary prose, which was written to be hard, that may be flagged."""
-
-_FOLDS = 5
-_LEAST_WEIGHT = 0.1
-
-Words = list[str]
-
-
-def fit_wording(attacks: Iterable[str], prose: Iterable[str], logged: Iterable[str]) -> Wording:
-    """`logged` are values from real logs, which hold no such attempt."""
-    hostile, ordinary, others = (
-        [words for text in texts if (words := words_of(text))] for texts in (attacks, prose, logged)
-    )
-    unseen_scores: list[float] = []
-    for fold in range(_FOLDS):
-        seen = [words for place, words in enumerate(ordinary) if place % _FOLDS != fold]
-        model = Wording(_weights(hostile, [*seen, *others]), threshold=0)
-        unseen_scores += map(model.score, ordinary[fold::_FOLDS])
-    threshold = float(np.quantile(unseen_scores, 1 - FALSE_ALARMS))
-    return Wording(_weights(hostile, [*ordinary, *others]), round(threshold, 2))
-
-
-def _weights(hostile: Sequence[Words], ordinary: Sequence[Words]) -> dict[str, float]:
-    texts = [*hostile, *ordinary]
-    rows = [
-        {term: n / sqrt(len(words)) for term, n in Counter(words + pairs_of(words)).items()}
-        for words in texts
-    ]
-    # A rare term that no attempt has is of no use.
-    known = Counter(term for row in rows[: len(hostile)] for term in row)
-    common = Counter(term for row in rows for term in row)
-    kept = [
-        {term: x for term, x in row.items() if common[term] >= (2 if term in known else 10)}
-        for row in rows
-    ]
-    vectorizer = DictVectorizer()
-    labels = np.arange(len(texts)) < len(hostile)
-    model = LogisticRegression(C=5, max_iter=1000).fit(vectorizer.fit_transform(kept), labels)
-    weights = zip(vectorizer.feature_names_, model.coef_[0].round(2).tolist(), strict=True)
-    return {term: weight for term, weight in weights if abs(weight) >= _LEAST_WEIGHT}
-
 
 # Only data whose licence allows shipping a model trained on it.
 SOURCES = {
@@ -91,10 +48,51 @@ SOURCES = {
 # These lines are attacks by their number, not their content. Counting rules find them.
 NOT_IN_THE_CONTENT = ("bruteforce", "scan")
 
+FALSE_ALARMS = 0.02
+"""The share of the ordinary prose, which was written to be hard, that may be flagged."""
+
+_FOLDS = 5
+_LEAST_WEIGHT = 0.1
+
+Words = list[str]
 LabelledValue = tuple[Context, str, bool]
 
 
-def labelled_values(path: Path) -> Iterator[LabelledValue]:
+def _fit_wording(attacks: Iterable[str], prose: Iterable[str], logged: Iterable[str]) -> Wording:
+    """Fit the prompt-injection wording model. `logged` are harmless values from real logs."""
+    hostile, ordinary, others = (
+        [words for text in texts if (words := words_of(text))] for texts in (attacks, prose, logged)
+    )
+    unseen_scores: list[float] = []
+    for fold in range(_FOLDS):
+        seen = [words for index, words in enumerate(ordinary) if index % _FOLDS != fold]
+        model = Wording(_weights(hostile, [*seen, *others]), threshold=0)
+        unseen_scores += map(model.score, ordinary[fold::_FOLDS])
+    threshold = float(np.quantile(unseen_scores, 1 - FALSE_ALARMS))
+    return Wording(_weights(hostile, [*ordinary, *others]), round(threshold, 2))
+
+
+def _weights(hostile: Sequence[Words], ordinary: Sequence[Words]) -> dict[str, float]:
+    texts = [*hostile, *ordinary]
+    rows = [
+        {term: n / sqrt(len(words)) for term, n in Counter(words + pairs_of(words)).items()}
+        for words in texts
+    ]
+    # Keep terms that occur twice, or ten times if no attack has them.
+    known = Counter(term for row in rows[: len(hostile)] for term in row)
+    common = Counter(term for row in rows for term in row)
+    kept = [
+        {term: x for term, x in row.items() if common[term] >= (2 if term in known else 10)}
+        for row in rows
+    ]
+    vectorizer = DictVectorizer()
+    labels = np.arange(len(texts)) < len(hostile)
+    model = LogisticRegression(C=5, max_iter=1000).fit(vectorizer.fit_transform(kept), labels)
+    weights = zip(vectorizer.feature_names_, model.coef_[0].round(2).tolist(), strict=True)
+    return {term: weight for term, weight in weights if abs(weight) >= _LEAST_WEIGHT}
+
+
+def _labelled_values(path: Path) -> Iterator[LabelledValue]:
     normalizer = Normalizer(Clock())
     for ref, row in LogFile(path, Skips()).records():
         if isinstance(row, str) or row["category"] in NOT_IN_THE_CONTENT:
@@ -110,7 +108,7 @@ def labelled_values(path: Path) -> Iterator[LabelledValue]:
             yield context, value, bool(row["label"])
 
 
-def fit(values: Iterator[LabelledValue]) -> lightgbm.Booster:
+def _fit_classifier(values: Iterator[LabelledValue]) -> lightgbm.Booster:
     finders = {context: EvidenceFinder(context) for context in CONTEXTS}
     counts = Counter(
         (context, finders[context].find(value), attack) for context, value, attack in values
@@ -146,13 +144,15 @@ def main(data_dir: Path, out: Path, without: str | None) -> None:
     """Train on DATA_DIR/<source>.train.ndjson.gz and on generated examples."""
     sources = {name: credit for name, credit in SOURCES.items() if name != without}
     logged = [
-        each for name in sources for each in labelled_values(data_dir / f"{name}.train.ndjson.gz")
+        each for name in sources for each in _labelled_values(data_dir / f"{name}.train.ndjson.gz")
     ]
     if out == SHIPPED:  # first, because it is one of the classifier's indicators
         values = sorted({layers(value)[-1] for _, value, _ in logged})
-        fitted = fit_wording(examples("prose", "attack"), examples("prose", "ordinary"), values)
-        evidence.FILE.write_bytes(json.encode(fitted) + b"\n")
-    booster = fit(chain(logged, generated_values(seed=0)))
+        fitted = _fit_wording(
+            example_lines("prose", "attack"), example_lines("prose", "ordinary"), values
+        )
+        WORDING_FILE.write_bytes(json.encode(fitted) + b"\n")
+    booster = _fit_classifier(chain(logged, generated_values(seed=0)))
     data = sources | {"generated": "written by a language model for this project"}
     out.mkdir(parents=True, exist_ok=True)
     booster.save_model(out / MODEL_FILE)

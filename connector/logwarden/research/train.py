@@ -29,7 +29,7 @@ def train(
     split: Split | None,
     licence: str,
 ) -> Card:
-    """The stored model has learnt from every example. `split` is only for the card's metrics."""
+    """Fit on every example and save to `out`. `split` is used only for the card's metrics."""
     dataset = dataset.suiting([kind or ""])
     rows = dataset.rows(settings)
     sessions = dataset.sessions_for(rows, [kind] if kind else [])
@@ -40,13 +40,12 @@ def train(
         about += "; learnt from the normal ones"
     log.info("Fitting %s: %s.", kind, about)
     model = fitting.model(kind, examples)
+    candidate = Candidate(kind, partial(fitting.model, kind))
     card = Card(
         kind=kind,
         licence=licence,
         data={dataset.name: about},
-        metrics=_kept_back(Candidate(kind, partial(fitting.model, kind)), examples, split)
-        if split
-        else {},
+        metrics=_held_out_metrics(candidate, examples, split) if split else {},
         threshold=model.threshold,
         sessions=sessions,
     )
@@ -56,16 +55,16 @@ def train(
     return card
 
 
-def _kept_back(
+def _held_out_metrics(
     candidate: Candidate, examples: Sequence[LabelledItem], split: Split
 ) -> dict[str, float]:
     try:
         rounds = split.of(examples)
-        model_run = run_candidate(candidate, rounds, progress=lambda *_: None)
+        run = run_candidate(candidate, rounds, progress=lambda *_: None)
     except LogwardenError as error:
         log.warning("The card has no metrics, as no part could be kept back. %s", error)
         return {}
     labels = labels_of([example for each in rounds for example in each.tested])
-    found = measure(labels, model_run.predicted, model_run.scores)
+    found = measure(labels, run.predicted, run.scores)
     rates = {name: round(value, 4) for name, value in found.items() if isinstance(value, float)}
     return rates | {"examples": len(labels), "attacks": int(labels.sum())}

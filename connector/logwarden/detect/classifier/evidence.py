@@ -1,4 +1,4 @@
-"""The classifier's features: named signs of attack, each of which can only raise a score."""
+"""The classifier's features: named indicators of attack, each of which can only raise a score."""
 
 import re
 import unicodedata
@@ -16,10 +16,13 @@ from logwarden.core.decoding import layers
 from logwarden.core.patterns import PatternFilter, PatternSet
 from logwarden.core.records import Context, DetectorInfo, Severity
 
-INDICATOR = "prompt_worded"
-FILE = Path(__file__).with_name("shipped") / "wording.json"
+CONTEXTS: tuple[Context, ...] = get_args(Context)
+STRENGTHS = ("strong", "weak")
 
-LEAST_WORDS = 4
+_WORDING_INDICATOR = "prompt_worded"
+WORDING_FILE = Path(__file__).with_name("shipped") / "wording.json"
+
+MIN_WORDS = 4
 WINDOW = 10
 
 # Chinese and Japanese have no spaces, so each character is a word.
@@ -33,47 +36,6 @@ _SENTENCE = PatternSet(
 )
 
 
-def words_of(text: str) -> list[str]:
-    if not _SENTENCE.matches(text):
-        return []
-    found = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text))).lower().split()
-    words = [word for word, _ in groupby(found)]  # a list such as "an1 an2 an3" is no sentence
-    return words if len(words) >= LEAST_WORDS else []
-
-
-def pairs_of(words: list[str]) -> list[str]:
-    return list(map(" ".join, pairwise(words)))
-
-
-class Wording(Struct, frozen=True):
-    """A linear model of whether text is worded like an attempt to sway an LLM.
-
-    It is applied to every run of a few words, so that the log around a sentence does not drown it.
-    """
-
-    weights: dict[str, float]
-    threshold: float
-
-    def matches(self, text: str) -> bool:
-        words = words_of(text)
-        return bool(words) and self.score(words) >= self.threshold
-
-    def score(self, words: list[str]) -> float:
-        weight, pairs = self.weights.get, ["", *pairs_of(words)]
-        gains = (weight(word, 0) + weight(pair, 0) for word, pair in zip(words, pairs, strict=True))
-        totals, width = [0, *accumulate(gains)], min(WINDOW, len(words))
-        return max(b - a for a, b in zip(totals, totals[width:], strict=False)) / sqrt(width)
-
-
-@cache
-def shipped_wording() -> Wording:
-    return json.decode(FILE.read_bytes(), type=Wording)
-
-
-CONTEXTS: tuple[Context, ...] = get_args(Context)
-STRENGTHS = ("strong", "weak")
-
-
 @dataclass(frozen=True)
 class Indicator:
     name: str
@@ -84,7 +46,7 @@ class Indicator:
     contexts: list[Context]
 
 
-def _load() -> tuple[dict[str, DetectorInfo], list[Indicator]]:
+def _load_indicators() -> tuple[dict[str, DetectorInfo], list[Indicator]]:
     categories, indicators = {}, []
     for path in sorted(Path(__file__).with_name("indicators").glob("*.yml")):
         for category, about in yaml.load(path.read_bytes(), yaml.CSafeLoader).items():
@@ -115,7 +77,53 @@ def _load() -> tuple[dict[str, DetectorInfo], list[Indicator]]:
     return categories, indicators
 
 
-CATEGORIES, INDICATORS = _load()
+CATEGORIES, INDICATORS = _load_indicators()
+_STRENGTH = {each.name: each.strength for each in INDICATORS}
+
+
+def features(context: Context, evidence: tuple[str, ...]) -> dict[str, int]:
+    """The feature vector. Counts by strength let rare indicators share what others learned."""
+    strengths = [_STRENGTH[name] for name in evidence]
+    counts = {strength: strengths.count(strength) for strength in STRENGTHS}
+    return {context: 1} | counts | dict.fromkeys(evidence, 1)
+
+
+def words_of(text: str) -> list[str]:
+    """The text's words in lower case, or none if it does not look like a sentence."""
+    if not _SENTENCE.matches(text):
+        return []
+    found = " ".join(_WORD.findall(unicodedata.normalize("NFKC", text))).lower().split()
+    words = [word for word, _ in groupby(found)]  # a list such as "an1 an2 an3" is no sentence
+    return words if len(words) >= MIN_WORDS else []
+
+
+def pairs_of(words: list[str]) -> list[str]:
+    return list(map(" ".join, pairwise(words)))
+
+
+class Wording(Struct, frozen=True):
+    """A linear model of whether text is worded like an attempt to sway an LLM.
+
+    It is applied to every run of a few words, so that the rest of the line does not dilute it.
+    """
+
+    weights: dict[str, float]
+    threshold: float
+
+    def matches(self, text: str) -> bool:
+        words = words_of(text)
+        return bool(words) and self.score(words) >= self.threshold
+
+    def score(self, words: list[str]) -> float:
+        weight, pairs = self.weights.get, ["", *pairs_of(words)]
+        gains = (weight(word, 0) + weight(pair, 0) for word, pair in zip(words, pairs, strict=True))
+        totals, width = [0, *accumulate(gains)], min(WINDOW, len(words))
+        return max(b - a for a, b in zip(totals, totals[width:], strict=False)) / sqrt(width)
+
+
+@cache
+def _shipped_wording() -> Wording:
+    return json.decode(WORDING_FILE.read_bytes(), type=Wording)
 
 
 class EvidenceFinder:
@@ -124,7 +132,7 @@ class EvidenceFinder:
             each for each in INDICATORS if each.pattern and context in each.contexts
         ]
         self._patterns = PatternFilter(f"(?is){each.pattern}" for each in self._indicators)
-        self._wording = shipped_wording()
+        self._wording = _shipped_wording()
 
     def find(self, value: str) -> tuple[str, ...]:
         """The names of the indicators in the value, or in anything that it decodes to."""
@@ -132,15 +140,5 @@ class EvidenceFinder:
         found = {position for layer in decoded for position in self._patterns.matches(layer)}
         names = [self._indicators[position].name for position in sorted(found)]
         if self._wording.matches(decoded[-1]):
-            names.append(INDICATOR)
+            names.append(_WORDING_INDICATOR)
         return tuple(names)
-
-
-_STRENGTH = {each.name: each.strength for each in INDICATORS}
-
-
-def features(context: Context, evidence: tuple[str, ...]) -> dict[str, int]:
-    """The counts let an indicator that is rare in training borrow from others of its strength."""
-    strengths = [_STRENGTH[name] for name in evidence]
-    counts = {strength: strengths.count(strength) for strength in STRENGTHS}
-    return {context: 1} | counts | dict.fromkeys(evidence, 1)

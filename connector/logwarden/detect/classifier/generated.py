@@ -27,8 +27,9 @@ _WORDS = [
 ]
 
 
-def examples(subject: str, kind: str) -> list[str]:
-    return (_FOLDER / f"{subject}.{kind}.txt").read_text("utf-8").splitlines()[1:]
+def example_lines(subject: str, kind: str, folder: Path = _FOLDER) -> list[str]:
+    """The lines of a file of examples, without the first, which is a comment."""
+    return (folder / f"{subject}.{kind}.txt").read_text("utf-8").splitlines()[1:]
 
 
 def generated_values(seed: int, copies: int = 12) -> Iterator[tuple[Context, str, bool]]:
@@ -36,7 +37,7 @@ def generated_values(seed: int, copies: int = 12) -> Iterator[tuple[Context, str
     rng = random.Random(seed)
     for context in CONTEXTS:
         for kind in ("attack", "ordinary"):
-            for pattern in examples(context, kind) * copies:
+            for pattern in example_lines(context, kind) * copies:
                 yield context, _as_logged(context, _fill(pattern, rng), rng), kind == "attack"
 
 

@@ -14,6 +14,7 @@ from scipy.special import expit
 from sklearn.base import is_outlier_detector
 from sklearn.preprocessing import MaxAbsScaler
 from sklearn.utils.class_weight import compute_sample_weight
+lazy from imblearn.over_sampling import SMOTE
 
 from logwarden.core.errors import InputError, UsageError, needing_extra
 from logwarden.core.model_card import EVIDENCE, Sessions, read_card
@@ -35,6 +36,7 @@ from logwarden.research.models.base import (
     Options,
     Scores,
     edges_of,
+    events_of,
     load_model,
     model_class,
 )
@@ -51,43 +53,48 @@ BASELINES: dict[str, tuple[str, dict[str, Any]]] = {
 }
 
 
-def estimator_of(name: str, seed: int) -> Any:
+Fit = Callable[[Sequence[LabelledItem]], Scorer]
+
+
+def _estimator(name: str, seed: int) -> Any:
     path, parameters = BASELINES[name]
     with needing_extra("baselines", f"The {name} baseline"):
         return resolve_name(path)(random_state=seed, **parameters)
 
 
-def _tamed(matrix: Matrix) -> Matrix:
-    """Only LightGBM takes gaps, and counts that span ten orders of magnitude, as they are."""
-    tamed = matrix.copy()
-    tamed.data = np.arcsinh(np.nan_to_num(tamed.data))
-    return tamed
+def _compressed(matrix: Matrix) -> Matrix:
+    """Zero missing values and compress magnitudes, which every model but LightGBM needs."""
+    compressed = matrix.copy()
+    compressed.data = np.arcsinh(np.nan_to_num(compressed.data))
+    return compressed
 
 
-def smote(seed: int) -> Resampler:
+def _smote(seed: int) -> Resampler:
     with needing_extra("baselines", "SMOTE"):
-        from imblearn.over_sampling import SMOTE
+        sampler_class = SMOTE  # resolves the lazy import
 
     def resample(rows: Rows) -> Rows:
         neighbours = min(5, int(rows.labels.sum()) - 1, int((~rows.labels).sum()) - 1)
         if neighbours < 1:
             return rows
-        sampler = SMOTE(k_neighbors=neighbours, random_state=seed)
-        matrix, labels = sampler.fit_resample(_tamed(rows.matrix), rows.labels)
-        made = matrix[len(rows.labels) :]
-        made.data = np.sinh(made.data)
-        weights = np.concatenate([rows.weights, np.ones(made.shape[0])])
-        return Rows(sparse.vstack([rows.matrix, made], format="csr"), labels, weights)
+        sampler = sampler_class(k_neighbors=neighbours, random_state=seed)
+        matrix, labels = sampler.fit_resample(_compressed(rows.matrix), rows.labels)
+        synthetic = matrix[len(rows.labels) :]
+        synthetic.data = np.sinh(synthetic.data)
+        weights = np.concatenate([rows.weights, np.ones(synthetic.shape[0])])
+        return Rows(sparse.vstack([rows.matrix, synthetic], format="csr"), labels, weights)
 
     return resample
 
 
 class Baseline(MatrixScorer, EventScorer):
+    """A scikit-learn estimator on the same features as the `lightgbm` kind."""
+
     def __init__(self, estimator: Any, items: Sequence[Item], resample: Resampler | None) -> None:
-        events = [event for item in items for event in item.events]
+        events = events_of(items)
         self.encoder, self._estimator = Encoder.fit(events), estimator
         rows = rows_of(items, self.matrix(events))
-        self._scaler = MaxAbsScaler().fit(_tamed(rows.matrix))
+        self._scaler = MaxAbsScaler().fit(_compressed(rows.matrix))
         self._is_dense = rows.matrix.nnz > 0.1 * np.prod(rows.matrix.shape)
         if is_outlier_detector(estimator):
             estimator.fit(self._scaled(rows.matrix[~rows.labels]))
@@ -96,34 +103,30 @@ class Baseline(MatrixScorer, EventScorer):
             estimator.fit(self._scaled(matrix), labels, sample_weight=weights)
 
     def _scaled(self, matrix: Matrix) -> Any:
-        """Trees grow many times faster on a dense matrix, unless it is mostly zeros."""
-        scaled = self._scaler.transform(_tamed(matrix))
+        """Scale the matrix, and make it dense unless it is mostly zeros: trees grow faster."""
+        scaled = self._scaler.transform(_compressed(matrix))
         return scaled.toarray() if self._is_dense else scaled
 
     def predict(self, matrix: Matrix) -> Scores:
+        scaled = self._scaled(matrix)
         if hasattr(self._estimator, "predict_proba"):
-            return np.asarray(
-                self._estimator.predict_proba(self._scaled(matrix))[:, 1], dtype=float
-            )
-        margins = self._estimator.decision_function(self._scaled(matrix))
+            return np.asarray(self._estimator.predict_proba(scaled)[:, 1], dtype=float)
+        margins = self._estimator.decision_function(scaled)
         return np.asarray(expit(-margins if is_outlier_detector(self._estimator) else margins))
-
-
-Fit = Callable[[Sequence[LabelledItem]], Scorer]
 
 
 @dataclass(frozen=True)
 class Candidate:
     name: str
     fit: Fit | None = None
-    ready: Scorer | None = None
-    """In place of `fit`, for one that needs no examples."""
+    pretrained: Scorer | None = None
+    """Given instead of `fit`, for a model that needs no training."""
 
-    def scorer(self, known: Sequence[LabelledItem]) -> Scorer:
+    def scorer(self, training: Sequence[LabelledItem]) -> Scorer:
         if self.fit:
-            return self.fit(known)
-        assert self.ready
-        return self.ready
+            return self.fit(training)
+        assert self.pretrained
+        return self.pretrained
 
 
 @dataclass(frozen=True)
@@ -132,23 +135,24 @@ class Fitting:
     imbalance: Literal["none", "weights", "smote"] = "none"
 
     def model(self, kind: str, examples: Sequence[LabelledItem]) -> Model:
-        model_type, examples = model_class(kind), self.prepared(examples, self.options.normal_only)
+        model_type, examples = model_class(kind), self._prepared(examples, self.options.normal_only)
         if self.imbalance != "smote" or self.options.normal_only:
             return model_type.fit(examples, self.options)
         if model_type is not RecordModel:
             raise UsageError(
                 f"SMOTE needs a table of features, and {kind} has none. Use --imbalance weights."
             )
-        return RecordModel.fit(examples, self.options, smote(self.options.seed))
+        return RecordModel.fit(examples, self.options, _smote(self.options.seed))
 
     def baseline(self, name: str, examples: Sequence[LabelledItem]) -> Baseline:
-        resample = smote(self.options.seed) if self.imbalance == "smote" else None
-        examples = self.prepared(examples, normal_only=name == ISOLATION_FOREST)
-        return Baseline(estimator_of(name, self.options.seed), examples, resample)
+        resample = _smote(self.options.seed) if self.imbalance == "smote" else None
+        examples = self._prepared(examples, normal_only=name == ISOLATION_FOREST)
+        return Baseline(_estimator(name, self.options.seed), examples, resample)
 
-    def prepared(
+    def _prepared(
         self, examples: Sequence[LabelledItem], normal_only: bool
     ) -> Sequence[LabelledItem]:
+        """Check that the classes allow training, and filter or weight the examples."""
         labels = labels_of(examples)
         if edges_of(examples) and labels.all() == labels.any():
             raise InputError(
@@ -179,40 +183,45 @@ def usual_kind(sessions: Sessions | None) -> str:
 def usual_names(
     rows: Sequence[LabelledItem], sessions: Sessions | None, fitting: Fitting
 ) -> list[str]:
-    """Those that need no service and no extra."""
+    """The models to compare by default, which need no service and no extra."""
     own = ["shipped"] if any(has_text(row.events[0]) for row in rows) else []
     supervised = [] if fitting.options.normal_only else ["random-forest", "linear-svm"]
     return [*own, usual_kind(sessions), *supervised, ISOLATION_FOREST]
 
 
-def from_folder(folder: Path, name: str, settings: Settings) -> Candidate:
+def candidate_from_folder(folder: Path, name: str, settings: Settings) -> Candidate:
     card = read_card(folder)
     if card.ollama_model:
-        return Candidate(name, ready=LlmScorer(card.ollama_model, settings))
+        return Candidate(name, pretrained=LlmScorer(card.ollama_model, settings))
     is_classifier = card.kind == EVIDENCE
-    return Candidate(name, ready=ClassifierScorer(folder) if is_classifier else load_model(folder))
+    return Candidate(
+        name, pretrained=ClassifierScorer(folder) if is_classifier else load_model(folder)
+    )
 
 
-def named(
+def candidates_named(
     name: str, settings: Settings, fitting: Fitting, rows: Sequence[LabelledItem], few_shot: bool
 ) -> list[Candidate]:
+    """The candidates for one `--model` name. An LLM gives two with `few_shot`."""
     if name in KINDS:
         model_class(name)  # a missing extra is reported before the other models have run
         return [Candidate(name, partial(fitting.model, name))]
     if name in BASELINES:
-        estimator_of(name, seed=0)
+        _estimator(name, seed=0)
         if fitting.options.normal_only and name != ISOLATION_FOREST:
             raise UsageError(f"{name} needs attacks to learn from, so it cannot be --normal-only.")
         return [Candidate(name, partial(fitting.baseline, name))]
     if name == "shipped":
-        return [Candidate(name, ready=ClassifierScorer())]
+        return [Candidate(name, pretrained=ClassifierScorer())]
     if name == RARITY:
-        return [Candidate(name, ready=RarityScorer())]
+        return [Candidate(name, pretrained=RarityScorer())]
     if name == "pipeline":
-        return [Candidate(name, ready=PipelineScorer(settings, rows))]
+        return [Candidate(name, pretrained=PipelineScorer(settings, rows))]
     if name == "llm" or ":" in name:
         model = settings.ollama.model if name == "llm" else name.removeprefix("ollama:")
-        shown = [Candidate(f"{name} few-shot", partial(LlmScorer, model, settings))] * few_shot
-        return [Candidate(name, ready=LlmScorer(model, settings)), *shown]
+        with_examples = [
+            Candidate(f"{name} few-shot", partial(LlmScorer, model, settings))
+        ] * few_shot
+        return [Candidate(name, pretrained=LlmScorer(model, settings)), *with_examples]
     choices = ", ".join(["shipped", "pipeline", "llm", "ollama:NAME", *KINDS, RARITY, *BASELINES])
     raise UsageError(f"There is no model {name!r}. Choose from {choices}.")

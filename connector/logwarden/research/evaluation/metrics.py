@@ -1,4 +1,4 @@
-"""How good a model's predictions are, where they go wrong, and whether another's are better."""
+"""Metrics of a model's predictions, their breakdown, and significance tests between models."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -19,9 +19,14 @@ from logwarden.enrich.templates import TemplateMiner
 from logwarden.research.labelled import LabelledItem
 from logwarden.research.models.base import Scores
 from logwarden.research.models.columns import has_text, keyed
-from logwarden.research.models.training import Labels, Places, labels_of
+from logwarden.research.models.training import Indices, Labels, labels_of
 
 CURVE_POINTS = 200
+MAX_ROWS = 20
+SYSTEMATIC = 3
+"""Errors on one kind of example are systematic if this many, and most of that kind."""
+
+_SOURCE_FIELDS = ("source", "event.dataset", "winlog.channel", "log.file.path", "process.name")
 
 
 @dataclass(frozen=True)
@@ -39,9 +44,8 @@ class Confusion:
 
     @classmethod
     def of(cls, labels: Labels, predicted: Labels) -> Self:
-        passed, false_alarms, missed, found = np.bincount(
-            2 * labels + predicted, minlength=4
-        ).tolist()
+        counts = np.bincount(2 * labels + predicted, minlength=4)
+        passed, false_alarms, missed, found = counts.tolist()
         return cls(found, missed, false_alarms, passed)
 
     def __add__(self, other: Confusion) -> Confusion:
@@ -68,7 +72,7 @@ class Confusion:
     @property
     def intervals(self) -> dict[str, list[float]]:
         found = {name: _wilson(*each) for name, each in self.fractions.items() if each[1]}
-        if "f1" in found:  # F1 is no proportion, but it is a function of this one
+        if "f1" in found:  # F1 is not a proportion, but a function of the Jaccard index, which is
             overlap = _wilson(self.found, self.found + self.missed + self.false_alarms)
             found["f1"] = [2 * bound / (1 + bound) for bound in overlap]
         return found
@@ -78,7 +82,7 @@ class Confusion:
 
 
 def _wilson(part: float, whole: int) -> list[float]:
-    """The 95% interval."""
+    """The 95% Wilson confidence interval of a proportion."""
     return list(map(float, stats.binomtest(round(part), whole).proportion_ci(method="wilson")))
 
 
@@ -103,7 +107,7 @@ def curves(labels: Labels, scores: Scores) -> dict[str, list[list[float]]]:
     observed, expected = calibration_curve(labels, scores, n_bins=10)
     lines = {
         "roc": metrics.roc_curve(labels, scores)[:2],
-        "precision_recall": (recall[:-1], precision[:-1]),  # the last is no threshold's
+        "precision_recall": (recall[:-1], precision[:-1]),  # the last point has no threshold
         "calibration": (expected, observed),
     }
     return {name: _thinned(np.column_stack(line)) for name, line in lines.items()}
@@ -114,47 +118,34 @@ def _thinned(points: Scores) -> list[list[float]]:
     return list(points[np.union1d(firsts, [len(points) - 1])].round(4).tolist())
 
 
-def f1_by_fold(labels: Labels, predicted: Labels, folds: Places) -> list[float]:
+def f1_by_fold(labels: Labels, predicted: Labels, folds: Indices) -> list[float]:
     parts = (folds == fold for fold in np.unique(folds))
     return [Confusion.of(labels[part], predicted[part]).rates["f1"] or 0 for part in parts]
 
 
-def comparisons(labels: Labels, predicted: dict[str, Labels], folds: Places) -> list[Document]:
+def comparisons(labels: Labels, predicted: dict[str, Labels], folds: Indices) -> list[Document]:
     """McNemar's exact test on each pair's disagreements, and a paired t-test of F1 over folds."""
     found, f1 = [], {name: f1_by_fold(labels, each, folds) for name, each in predicted.items()}
     for first, second in combinations(predicted, 2):
         is_right, differ = predicted[first] == labels, predicted[first] != predicted[second]
         wins, losses = int((differ & is_right).sum()), int((differ & ~is_right).sum())
         gaps = np.subtract(f1[first], f1[second])
-        found.append(
-            {
-                "models": [first, second],
-                "alone_right": [wins, losses],
-                "mcnemar_p": float(stats.binomtest(wins, wins + losses).pvalue)
-                if differ.any()
-                else 1.0,
-                "t_test_p": float(stats.ttest_1samp(gaps, 0).pvalue)
-                if np.ptp(gaps) > 1e-9
-                else None,
-            }
-        )
+        mcnemar = float(stats.binomtest(wins, wins + losses).pvalue) if differ.any() else 1.0
+        t_test = float(stats.ttest_1samp(gaps, 0).pvalue) if np.ptp(gaps) > 1e-9 else None
+        pair = {"models": [first, second], "alone_right": [wins, losses]}
+        found.append(pair | {"mcnemar_p": mcnemar, "t_test_p": t_test})
     return found
 
 
-MAX_ROWS = 20
-SYSTEMATIC = 3
-"""So many errors on one kind of example, if they are also most of that kind."""
-
-_SOURCE_FIELDS = ("source", "event.dataset", "winlog.channel", "log.file.path", "process.name")
-
-
 class Breakdown:
+    """Breaks a model's results down by log source, by category and by kind of example."""
+
     def __init__(self, examples: Sequence[LabelledItem]) -> None:
         self._labels = labels_of(examples)
         events = [example.events[0] for example in examples]
-        self._sources = _places(list(map(_source, events)))
-        self._categories = _places([example.category for example in examples])
-        self._kinds = _places(_kinds(examples))
+        self._sources = _indices_by_name(list(map(_source, events)))
+        self._categories = _indices_by_name([example.category for example in examples])
+        self._kinds = _indices_by_name(_kinds(examples))
 
     def of(self, predicted: Labels) -> Document:
         return {
@@ -165,16 +156,16 @@ class Breakdown:
 
     def _table(self, parts: dict[str, list[int]], predicted: Labels) -> Document:
         table = {}
-        for name, places in list(parts.items())[:MAX_ROWS]:
-            confusion = Confusion.of(self._labels[places], predicted[places])
-            table[name] = {"examples": len(places), **confusion.rates, **asdict(confusion)}
+        for name, indices in list(parts.items())[:MAX_ROWS]:
+            confusion = Confusion.of(self._labels[indices], predicted[indices])
+            table[name] = {"examples": len(indices), **confusion.rates, **asdict(confusion)}
         return table
 
     def _errors(self, predicted: Labels) -> Document:
         is_wrong, repeated = predicted != self._labels, list[Document]()
-        for kind, places in self._kinds.items():
+        for kind, indices in self._kinds.items():
             for label, error in ((True, "missed"), (False, "false alarm")):
-                wrong = is_wrong[places][self._labels[places] == label]
+                wrong = is_wrong[indices][self._labels[indices] == label]
                 if (count := int(wrong.sum())) >= SYSTEMATIC and 2 * count > len(wrong):
                     repeated.append(
                         {"kind": kind, "error": error, "count": count, "of": len(wrong)}
@@ -187,13 +178,13 @@ class Breakdown:
         }
 
 
-def _places(names: list[str]) -> dict[str, list[int]]:
-    """The commonest name first."""
-    places = defaultdict[str, list[int]](list)
-    for place, name in enumerate(names):
-        places[name].append(place)
-    commonest = sorted(places, key=lambda name: -len(places[name]))
-    return {shorten(redact(name), 200): places[name] for name in commonest if name}
+def _indices_by_name(names: list[str]) -> dict[str, list[int]]:
+    """The indices at which each name occurs, the commonest name first."""
+    indices = defaultdict[str, list[int]](list)
+    for index, name in enumerate(names):
+        indices[name].append(index)
+    commonest = sorted(indices, key=lambda name: -len(indices[name]))
+    return {shorten(redact(name), 200): indices[name] for name in commonest if name}
 
 
 def _source(event: Event) -> str:
@@ -203,7 +194,7 @@ def _source(event: Event) -> str:
 
 
 def _kinds(examples: Sequence[LabelledItem]) -> list[str]:
-    """A line's template. A record or a session has only its category."""
+    """Each example's kind: the template of a log line, or else the category."""
     lines = [each for each in examples if not each.events[1:] and has_text(each.events[0])]
     templates = TemplateMiner().mine([each.events[0] for each in lines])
     by_id = {each.id: template.text for each, template in zip(lines, templates, strict=True)}

@@ -2,7 +2,8 @@
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from itertools import batched
 from typing import Literal
 
 import numpy as np
@@ -21,8 +22,8 @@ from logwarden.research.models.base import Scores
 from logwarden.research.models.records import MatrixScorer
 from logwarden.research.models.training import (
     Fold,
+    Indices,
     Labels,
-    Places,
     duplicates,
     labels_of,
     numbered,
@@ -30,12 +31,14 @@ from logwarden.research.models.training import (
 )
 
 PARTS = 4
-"""A single split scores one of them."""
+"""Without cross-validation, one of this many parts is held out."""
+Progress = Callable[[str, Confusion, int], None]
+"""Called with the current task, the results so far, and the number of examples to score."""
 
 
 @dataclass(frozen=True)
 class Round:
-    known: Sequence[LabelledItem]
+    training: Sequence[LabelledItem]
     tested: Sequence[LabelledItem]
 
 
@@ -51,8 +54,8 @@ class Split:
 
     def of(self, examples: Sequence[LabelledItem]) -> list[Round]:
         return [
-            Round([examples[place] for place in known], [examples[place] for place in tested])
-            for known, tested in self._folds(examples)
+            Round([examples[index] for index in training], [examples[index] for index in tested])
+            for training, tested in self._folds(examples)
         ]
 
     def _folds(self, examples: Sequence[LabelledItem]) -> list[Fold]:
@@ -66,8 +69,8 @@ class Split:
         # One large group can take most of a class with it.
         return [min(folds, key=lambda fold: _unevenness(labels, fold[1]))]
 
-    def _by_time(self, examples: Sequence[LabelledItem], groups: Places) -> list[Fold]:
-        """Undated examples keep the file's order. What repeats the past is not scored."""
+    def _by_time(self, examples: Sequence[LabelledItem], groups: Indices) -> list[Fold]:
+        """Test on later examples, except duplicates of earlier ones. Ties keep file order."""
         order = np.argsort([example.events[0].time for example in examples], kind="stable")
         if len(order) <= (self.folds or PARTS):
             raise InputError(f"{len(order)} examples are too few to split.")
@@ -82,72 +85,62 @@ class Split:
         return folds
 
 
-def _unevenness(labels: Labels, tested: Places) -> float:
+def _unevenness(labels: Labels, tested: Indices) -> float:
     shares = [np.isin(np.flatnonzero(labels == each), tested).mean() for each in set(labels)]
     return float(sum(abs(share - 1 / PARTS) + (share in (0, 1)) for share in shares))
 
 
-def _inseparable(examples: Sequence[LabelledItem]) -> Places:
-    """Duplicates stay together, and so does a group; one duplicate can tie two groups."""
+def _inseparable(examples: Sequence[LabelledItem]) -> Indices:
+    """Number the sets of examples that must not be split: duplicates, groups and their chains."""
     copies = duplicates(examples)
-    groups = len(examples) + numbered(each.group or place for place, each in enumerate(examples))
+    groups = len(examples) + numbered(each.group or index for index, each in enumerate(examples))
     links = coo_matrix((np.ones(len(examples)), (copies, groups)), shape=(2 * len(examples),) * 2)
     return numbered(connected_components(links, directed=False)[1][copies])
 
 
-Progress = Callable[[str, Confusion, int], None]
-"""Takes what is being done, the results so far, and how many there will be."""
-
-
-@dataclass
+@dataclass(frozen=True)
 class ModelRun:
-    """Its arrays follow the rounds' tested examples, one round after another."""
+    """One candidate's results. The arrays hold every round's test examples, in order."""
 
-    candidate: Candidate
-    scorers: list[Scorer] = field(default_factory=list)
-    scores: Scores = field(default_factory=lambda: np.zeros(0))
-    predicted: Labels = field(default_factory=lambda: np.zeros(0, dtype=bool))
-    unjudged: int = 0
-    seconds: float = 0
-    fitting_seconds: float = 0
+    name: str
+    scorers: list[Scorer]
+    scores: Scores
+    predicted: Labels
+    unjudged: int
+    seconds: float
+    fitting_seconds: float
 
 
 def run_candidate(candidate: Candidate, rounds: Sequence[Round], progress: Progress) -> ModelRun:
-    model_run, so_far = ModelRun(candidate), Confusion()
-    tested = [example for each in rounds for example in each.tested]
-    parts: list[tuple[Scores, Labels]] = []
+    name, tested = candidate.name, [example for each in rounds for example in each.tested]
+    scorers, parts = list[Scorer](), list[tuple[Scores, Labels]]()
+    so_far, seconds, fitting_seconds = Confusion(), 0.0, 0.0
     for each in rounds if candidate.fit else [Round([], tested)]:
-        progress(candidate.name, so_far, len(tested))
+        progress(name, so_far, len(tested))
         began = time.perf_counter()
-        model_run.scorers.append(scorer := candidate.scorer(each.known))
-        model_run.fitting_seconds += time.perf_counter() - began
+        scorers.append(scorer := candidate.scorer(each.training))
+        fitting_seconds += time.perf_counter() - began
         if not candidate.fit:
-            _check_columns(candidate.name, scorer, each.tested)
-        step = {LlmScorer: 1, PipelineScorer: len(tested)}.get(type(scorer), BATCH_RECORDS)
-        for start in range(0, len(each.tested), step):
-            batch, began = each.tested[start : start + step], time.perf_counter()
+            _check_columns(name, scorer, each.tested)
+        size = {LlmScorer: 1, PipelineScorer: len(tested)}.get(type(scorer), BATCH_RECORDS)
+        for batch in batched(each.tested, size, strict=False):
+            began = time.perf_counter()
             scores = scorer.scores(batch)
-            model_run.seconds += time.perf_counter() - began
+            seconds += time.perf_counter() - began
             parts.append((scores, predicted := scores >= scorer.threshold))
-            progress(
-                candidate.name,
-                so_far := so_far + Confusion.of(labels_of(batch), predicted),
-                len(tested),
-            )
-    scores, model_run.predicted = map(np.concatenate, zip(*parts, strict=True))
-    model_run.scores, model_run.unjudged = (
-        np.nan_to_num(scores).clip(0, 1),
-        int(np.isnan(scores).sum()),
-    )
-    if model_run.unjudged == len(tested):
-        raise UsageError(f"{candidate.name} fits none of the examples. It needs {scorer.needs}.")
-    return model_run
+            so_far += Confusion.of(labels_of(batch), predicted)
+            progress(name, so_far, len(tested))
+    scores, predicted = map(np.concatenate, zip(*parts, strict=True))
+    if (unjudged := int(np.isnan(scores).sum())) == len(tested):
+        raise UsageError(f"{name} fits none of the examples. It needs {scorer.needs}.")
+    scores = np.nan_to_num(scores).clip(0, 1)
+    return ModelRun(name, scorers, scores, predicted, unjudged, seconds, fitting_seconds)
 
 
 def _check_columns(name: str, scorer: Scorer, examples: Sequence[LabelledItem]) -> None:
     if isinstance(scorer, MatrixScorer):
         events = [example.events[0] for example in examples[:: len(examples) // 1000 + 1]]
-        if lacking := scorer.lacks(events):
+        if missing := scorer.missing_columns(events):
             raise UsageError(
-                f"{name} does not fit the examples. They lack its columns {listed(lacking, 6)}."
+                f"{name} does not fit the examples. They lack its columns {listed(missing, 6)}."
             )

@@ -1,10 +1,11 @@
-"""What every trainable model can do, what it is given, and how each kind is loaded."""
+"""The interfaces of trainable models, their inputs, and loading a model by its kind."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import permutations
 from math import log1p
+from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import NamedTuple, Self
@@ -14,8 +15,16 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from logwarden.core.errors import UsageError, needing_extra
-from logwarden.core.model_card import GRAPH, LLM, read_card
+from logwarden.core.model_card import GRAPH, LLM, MAX_EVENTS, read_card
 from logwarden.core.records import MINUTE, Alert, Event, Link
+
+KINDS = {
+    "lightgbm": "logwarden.research.models.records:RecordModel",
+    "sequence": "logwarden.research.models.sequence:SequenceModel",
+    "lstm-transformer": "logwarden.research.models.neural.lstm_transformer:LstmTransformerModel",
+    "sync-attention": "logwarden.research.models.neural.sync_attention:SynchronizedModel",
+    GRAPH: "logwarden.research.models.neural.graph:GraphModel",
+}
 
 MAX_NEIGHBOURS = 12
 LINK_KINDS = (
@@ -27,13 +36,17 @@ EDGE_FEATURES = 2 * len(LINK_KINDS) + 4
 SHARED = slice(0, len(LINK_KINDS))
 """The edge features that say which kinds of link two alerts share."""
 IN_REACH = slice(len(LINK_KINDS), 2 * len(LINK_KINDS))
-"""Those that say which of them the rarity weights let bridge the silence."""
+"""The edge features that say which of those links span the time between the alerts."""
 
-_PLACES = {kind: place for place, kind in enumerate(LINK_KINDS)}
+_LINK_INDEX = {kind: index for index, kind in enumerate(LINK_KINDS)}
+
+
+Scores = NDArray[np.float64]
+"""From 0 to 1. NaN means that the model cannot score the item, as when it lacks columns."""
 
 
 class Graph(NamedTuple):
-    """The first node is the alert, and the others share an entity with it. Zeros pad the rest."""
+    """An alert (node 0) and the alerts that share an entity with it, padded with zeros."""
 
     nodes: NDArray[np.float32]
     edges: NDArray[np.float32]
@@ -44,12 +57,12 @@ class Graph(NamedTuple):
         nodes = np.zeros((size, NODE_FEATURES), np.float32)
         edges = np.zeros((size, size, EDGE_FEATURES), np.float32)
         nodes[: len(members)] = [_node(alert) for alert, _ in members]
-        offers = [{link.key: link for link in links} for _, links in members]
+        links_by_key = [{link.key: link for link in links} for _, links in members]
         for one, other in permutations(range(len(members)), 2):
             edge = edges[one, other]
-            for link in offers[one].values():
-                if partner := offers[other].get(link.partner):
-                    kind = _PLACES.get(link.key.partition("\t")[0], _PLACES["trace"])
+            for link in links_by_key[one].values():
+                if partner := links_by_key[other].get(link.partner):
+                    kind = _LINK_INDEX.get(link.key.partition("\t")[0], _LINK_INDEX["trace"])
                     edge[SHARED][kind] = 1
                     if link.start <= partner.end and partner.start <= link.end:
                         edge[IN_REACH][kind] = 1
@@ -58,7 +71,7 @@ class Graph(NamedTuple):
 
 
 class Edge(NamedTuple):
-    """From a graph's first alert to one of its neighbours, which count from 0."""
+    """The edge from a graph's alert to one of its neighbours, which are numbered from 0."""
 
     graph: Graph
     neighbour: int
@@ -70,8 +83,8 @@ def silence_between(one: Alert, other: Alert) -> int:
 
 def _node(alert: Alert) -> list[float]:
     size = log1p(alert.count) / 5, log1p((alert.end - alert.start) / MINUTE) / 5
-    manner = alert.inside, alert.refused, alert.is_futile, alert.login is not None
-    return [alert.severity / 100, *size, *manner]
+    flags = alert.inside, alert.refused, alert.is_futile, alert.login is not None
+    return [alert.severity / 100, *size, *flags]
 
 
 def _relation(one: Alert, other: Alert) -> list[float]:
@@ -83,12 +96,8 @@ def _relation(one: Alert, other: Alert) -> list[float]:
     ]
 
 
-Scores = NDArray[np.float64]
-"""From 0 to 1, and NaN for what the model cannot judge, such as a record without its columns."""
-
-
 class Item(Struct, frozen=True):
-    """What one label is about: an event, a session's events in order, or a pair of alerts."""
+    """One labelled example: an event, a session's events in order, or a pair of alerts."""
 
     id: str
     events: list[Event]
@@ -98,10 +107,20 @@ class Item(Struct, frozen=True):
     edge: Edge | None = None
 
 
-def worst_of_each(items: Sequence[Item], score: Callable[[list[Event]], Scores]) -> Scores:
-    """A session is as suspicious as its worst event."""
-    scores = score([event for item in items for event in item.events])
-    return np.fmax.reduceat(scores, np.cumsum([0, *(len(item.events) for item in items[:-1])]))
+def events_of(items: Sequence[Item]) -> list[Event]:
+    return [event for item in items for event in item.events]
+
+
+def max_score_per_item(items: Sequence[Item], score: Callable[[list[Event]], Scores]) -> Scores:
+    """Score every event, and give each item the highest score among its events."""
+    starts = np.cumsum([0, *(len(item.events) for item in items[:-1])])
+    return np.fmax.reduceat(score(events_of(items)), starts)
+
+
+def steps_in_order(item: Item, steps: Callable[[Event], list[str]]) -> list[str]:
+    """The steps of the item's latest events, in the pipeline's order: by time, then as read."""
+    events = sorted(item.events, key=attrgetter("time"))[-MAX_EVENTS:]
+    return [step for event in events for step in steps(event)]
 
 
 def edges_of(items: Sequence[Item]) -> list[Edge]:
@@ -116,7 +135,7 @@ class Options:
 
 class Model(ABC):
     threshold = 0.5
-    """The score from which it alerts. `fit` may choose another; the card stores it."""
+    """The lowest score that alerts. `fit` may choose another, which the model card stores."""
 
     @classmethod
     @abstractmethod
@@ -125,7 +144,7 @@ class Model(ABC):
     @classmethod
     @abstractmethod
     def load(cls, folder: Path) -> Self:
-        """Reads data only: JSON, LightGBM's text or safetensors."""
+        """Load from data formats that cannot run code: JSON, LightGBM's text or safetensors."""
 
     @abstractmethod
     def save(self, folder: Path) -> None: ...
@@ -135,7 +154,7 @@ class Model(ABC):
 
     @property
     def needs(self) -> str:
-        """What its input must have, for the message when it fits nothing."""
+        """What the input must have, for the error when the model can score none of it."""
         return "events like those that it was trained on"
 
 
@@ -145,18 +164,23 @@ class EventModel(Model):
 
     @abstractmethod
     def reasons(self, events: Sequence[Event]) -> list[str]:
-        """For each, a sentence that says what raised its score."""
+        """For each event, a sentence that says what raised its score."""
 
     def scores(self, items: Sequence[Item]) -> Scores:
-        return worst_of_each(items, self.score_events)
+        return max_score_per_item(items, self.score_events)
 
 
 class SessionModel(Model):
-    """Judges a session by its steps, which are all that is stored of it while it is open."""
+    """Scores a session by its steps, which are all that is stored while the session is open."""
+
+    needs_sessions = True
+    """Whether training fails on events that belong to no session."""
+    is_of_single_events = False
+    """Whether it was trained without sessions, and so scores each event by itself."""
 
     @abstractmethod
     def steps(self, event: Event) -> list[str]:
-        """Usually one. They are stored and shown, so they hold no secret."""
+        """The event's steps, usually one. They are stored and shown, so must hold no secret."""
 
     @abstractmethod
     def score_sessions(self, sessions: Sequence[list[str]]) -> Scores: ...
@@ -166,29 +190,20 @@ class SessionModel(Model):
         """The position of the step that mattered most, and a sentence that says why."""
 
     def steps_of(self, item: Item) -> list[str]:
-        return [step for event in item.events for step in self.steps(event)]
+        return steps_in_order(item, self.steps)
 
     def scores(self, items: Sequence[Item]) -> Scores:
         return self.score_sessions(list(map(self.steps_of, items)))
 
 
 class LinkModel(Model):
-    """Judges whether two alerts belong to one incident."""
+    """Scores whether two alerts belong to one incident."""
 
     @abstractmethod
     def score_edges(self, edges: Sequence[Edge]) -> Scores: ...
 
     def scores(self, items: Sequence[Item]) -> Scores:
         return self.score_edges(edges_of(items))
-
-
-KINDS = {
-    "lightgbm": "logwarden.research.models.records:RecordModel",
-    "sequence": "logwarden.research.models.sequence:SequenceModel",
-    "lstm-transformer": "logwarden.research.models.neural.lstm_transformer:LstmTransformerModel",
-    "sync-attention": "logwarden.research.models.neural.sync_attention:SynchronizedModel",
-    GRAPH: "logwarden.research.models.neural.graph:GraphModel",
-}
 
 
 def model_class(kind: str) -> type[Model]:

@@ -1,4 +1,4 @@
-"""Events as a matrix. Each field that may be learnt from is a number, a category or text."""
+"""Encodes events as a feature matrix. Each usable field is a number, a category or text."""
 
 import logging
 import math
@@ -25,7 +25,14 @@ from logwarden.core.shape import mask_with_secrets
 
 log = logging.getLogger(__name__)
 
-_NEVER = re.compile(
+type Matrix = sparse.csr_matrix
+
+MAX_COLUMNS = 500
+MAX_TERMS = {"category": 500, "text": 5000}
+LARGEST = 1e30
+"""Replaces infinity, which flow meters write for a rate over zero seconds."""
+
+_EXCLUDED = re.compile(
     r"""
     label | category | incident | session | is_vulnerability           # the answer
     | (.*\.)?(time|ts|created|ingested|start|end) | @.*                # when
@@ -38,13 +45,18 @@ _NEVER = re.compile(
     """,
     re.VERBOSE,
 )
-TEXT_FIELDS = ("message", "url.original", "process.command_line")
+_TEXT_FIELDS = ("message", "url.original", "process.command_line")
 _THIS_CENTURY = range(30 * 365 * DAY, 80 * 365 * DAY)
 _SEPARATORS = re.compile(r"[\s_-]+")
+_MISSING = ("None", "NaN", "nan")
+_WORD = re.compile(r"\w{1,30}|[^\w\s]")
+
+_words = Memo(lambda text: _WORD.findall(mask_with_secrets(text).casefold()), budget=2_000_000)
+_category = Memo(lambda text: redact(text[:1000]).casefold()[:100])
 
 _keys = Memo(lambda name: _SEPARATORS.sub("_", name.strip().casefold()))
 key_of = _keys.__getitem__
-"""The same for `Dst Port` and `dst_port`."""
+"""Normalizes a column name, so that `Dst Port` and `dst_port` are the same."""
 
 
 def keyed(event: Event) -> Fields:
@@ -52,39 +64,26 @@ def keyed(event: Event) -> Fields:
 
 
 def has_text(event: Event) -> bool:
-    return any(name in event.fields for name in TEXT_FIELDS)
+    return any(name in event.fields for name in _TEXT_FIELDS)
 
 
-def is_learnable(key: str, values: Sequence[Any]) -> bool:
-    """Times, ids and addresses predict the labels of one file and of no other."""
-    if _NEVER.fullmatch(key) or is_secret_field(key):
+def _is_learnable(key: str, values: Sequence[Any]) -> bool:
+    """Reject times, ids and addresses, which predict labels only within one file."""
+    if _EXCLUDED.fullmatch(key) or is_secret_field(key):
         return False
-    if key in TEXT_FIELDS:
+    if key in _TEXT_FIELDS:
         return True
-    clock, some = Clock(), [str(value) for value in values[:: len(values) // 50 + 1]]
+    clock, sample = Clock(), [str(value) for value in values[:: len(values) // 50 + 1]]
     return not (
-        all(map(as_ip, some))
-        or all((clock.read(value) or 0) in _THIS_CENTURY for value in some)
-        or (all(map(str.isdecimal, some)) and _counts_rows(values))
+        all(map(as_ip, sample))
+        or all((clock.read(value) or 0) in _THIS_CENTURY for value in sample)
+        or (all(map(str.isdecimal, sample)) and _is_row_counter(values))
     )
 
 
-def _counts_rows(values: Sequence[Any]) -> bool:
+def _is_row_counter(values: Sequence[Any]) -> bool:
     counters = {int(text) for text in map(str, values) if text.isdecimal() and len(text) < 20}
     return len(counters) == len(values) > 30 and max(counters) - min(counters) < 4 * len(values)
-
-
-type Matrix = sparse.csr_matrix
-
-MAX_COLUMNS = 500
-MAX_TERMS = {"category": 500, "text": 5000}
-LARGEST = 1e30
-"""Infinity, which flow meters write for a rate over no time, becomes this."""
-
-_GAPS = ("None", "NaN", "nan")
-_WORD = re.compile(r"\w{1,30}|[^\w\s]")
-_words = Memo(lambda text: _WORD.findall(mask_with_secrets(text).casefold()), budget=2_000_000)
-_category = Memo(lambda text: redact(text[:1000]).casefold()[:100])
 
 
 def number(value: Any) -> float:
@@ -99,7 +98,7 @@ def _numbers(values: list[Any]) -> NDArray[np.float32]:
 
 
 @cache
-def _warn_of_gaps(name: str) -> None:
+def _warn_of_non_numbers(name: str) -> None:
     log.warning("Some values of %s are not numbers, and count as missing.", name)
 
 
@@ -108,19 +107,19 @@ class Column(Struct):
     kind: Literal["number", "category", "text"]
     is_in_every_row: bool
     terms: list[str] = []
-    """Each is a feature, and one more counts the terms that are not among them."""
+    """The vocabulary. Each term is a feature, and one more feature counts unknown terms."""
 
     @classmethod
     def of(cls, name: str, values: list[Any], rows: int) -> Self:
-        some = values[:: len(values) // 500 + 1]
+        sample = values[:: len(values) // 500 + 1]
         column = cls(name, "category", len(values) == rows)
-        if np.isnan(_numbers(some)).mean() <= 0.1:
+        if np.isnan(_numbers(sample)).mean() <= 0.1:
             column.kind = "number"
             return column
-        lengths = [len(_words[value]) for value in some if isinstance(value, str)]
-        if key_of(name) == "message" or sum(lengths) > 3 * len(some):
+        lengths = [len(_words[value]) for value in sample if isinstance(value, str)]
+        if key_of(name) == "message" or sum(lengths) > 3 * len(sample):
             column.kind = "text"
-        # A term that was seen once teaches nothing, and may be a secret that nobody recognized.
+        # A term that was seen once is of no use, and may be an unrecognized secret.
         counts = Counter(chain.from_iterable(set(column.split(value)) for value in values))
         ranked = sorted((-count, term) for term, count in counts.items() if count > 1)
         column.terms = [term for _, term in ranked[: MAX_TERMS[column.kind]]]
@@ -149,12 +148,12 @@ class Column(Struct):
     def encode(self, values: list[Any]) -> Matrix:
         if self.kind == "number":
             numbers = _numbers(values)
-            if any(str(values[gap]) not in _GAPS for gap in np.flatnonzero(np.isnan(numbers))):
-                _warn_of_gaps(self.name)
+            if any(str(values[gap]) not in _MISSING for gap in np.flatnonzero(np.isnan(numbers))):
+                _warn_of_non_numbers(self.name)
             return sparse.csr_matrix(numbers[:, None])
-        places, other = {term: place for place, term in enumerate(self.terms)}, len(self.terms)
+        indices, other = {term: index for index, term in enumerate(self.terms)}, len(self.terms)
         rows = list(map(self.split, values))
-        found = [places.get(term, other) for row in rows for term in row]
+        found = [indices.get(term, other) for row in rows for term in row]
         starts = np.cumsum([0, *map(len, rows)])
         counts = sparse.csr_matrix(
             (np.ones(len(found), np.float32), found, starts), (len(rows), other + 1)
@@ -162,8 +161,8 @@ class Column(Struct):
         counts.sum_duplicates()
         return counts
 
-    def essences(self, values: list[Any]) -> list[Hashable]:
-        """Equal for values that a model cannot tell apart."""
+    def fingerprints(self, values: list[Any]) -> list[Hashable]:
+        """A key for each value, equal for values that a model cannot tell apart."""
         if self.kind == "number":
             return list(_numbers(values).view(np.int32).tolist())  # as bits, since NaN is not NaN
         return [" ".join(self.split(value)) for value in values]
@@ -179,7 +178,7 @@ class Encoder(Struct):
             for name, value in event.fields.items():
                 gathered[key := key_of(name)].append(value)
                 names.setdefault(key, name)
-        learnable = [key for key in sorted(gathered) if is_learnable(key, gathered[key])]
+        learnable = [key for key in sorted(gathered) if _is_learnable(key, gathered[key])]
         commonest = sorted(learnable, key=lambda key: -len(gathered[key]))[:MAX_COLUMNS]
         return cls([Column.of(names[key], gathered[key], len(events)) for key in commonest])
 
@@ -189,8 +188,8 @@ class Encoder(Struct):
 
     @property
     def texts(self) -> list[str]:
-        """The columns that hold a log line's content. A model of records has none."""
-        return [column.name for column in self.columns if column.name in TEXT_FIELDS]
+        """The columns that hold a log line's content. Tabular data has none."""
+        return [column.name for column in self.columns if column.name in _TEXT_FIELDS]
 
     def table(self, events: Sequence[Event]) -> list[list[Any]]:
         """Each column's values, with None where an event lacks it."""
@@ -199,9 +198,9 @@ class Encoder(Struct):
         return [[row.get(key) for row in rows] for key in keys]
 
     def fits(self, table: list[list[Any]]) -> NDArray[np.bool_]:
-        """Whether each event has some of the text, or else half of the usual columns."""
+        """Whether each event can be scored: it has a text column, or half the usual columns."""
         has = np.array([[value is not None for value in values] for values in table])
-        if any(is_text := [column.name in TEXT_FIELDS for column in self.columns]):
+        if any(is_text := [column.name in _TEXT_FIELDS for column in self.columns]):
             return np.asarray(has[is_text].any(axis=0))
         is_usual = [column.is_in_every_row for column in self.columns]
         return np.asarray(has.any(axis=0) & (2 * has[is_usual].sum(axis=0) >= sum(is_usual)))

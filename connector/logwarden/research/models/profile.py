@@ -1,4 +1,4 @@
-"""What normal sessions are like, and four ways in which another can differ from them."""
+"""A profile of normal sessions, and four measures of how far another session departs from it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,15 +24,15 @@ The first is larger, so that a few stray lines in training do not excuse every n
 MAX_SESSIONS = 5000
 """How many count vectors are kept, and how many sessions the limits are taken from."""
 
-EDGE = ""
-"""Stands before a session's first step and after its last."""
+_BOUNDARY = ""
+"""A pseudo-step before a session's first step and after its last."""
 _RARE = 0.001
-_AT_A_TIME = 500
+_BATCH = 500
 _FILE = "normal.json"
 
 
-class _Seen(Struct):
-    """Beside each thing, how many normal sessions had it."""
+class _Statistics(Struct):
+    """For each step, pair, length and count vector, how many normal sessions had it."""
 
     steps: dict[str, float]
     pairs: dict[str, dict[str, float]]
@@ -42,23 +42,11 @@ class _Seen(Struct):
 
 
 def pairs_of(steps: Steps) -> Iterator[tuple[str, str]]:
-    return pairwise([EDGE, *steps, EDGE])
-
-
-def _tally(counts: dict[Any, float], keys: Iterable[Any], weight: float) -> None:
-    for key in keys:
-        counts[key] = counts.get(key, 0) + weight
-
-
-def _out_of_order(steps: Steps, at: int) -> tuple[int, str]:
-    if at == len(steps):
-        return at - 1, f"No normal session ends with {quoted(steps[-1])}."
-    place = f"after {quoted(steps[at - 1])}" if at else "first"
-    return at, f"Step {at + 1}, {quoted(steps[at])}, comes {place}, as in no normal session."
+    return pairwise([_BOUNDARY, *steps, _BOUNDARY])
 
 
 class NormalProfile:
-    def __init__(self, seen: _Seen) -> None:
+    def __init__(self, seen: _Statistics) -> None:
         self._seen = seen
         self._vectorizer = CountVectorizer(analyzer=iter)
         sessions = (Counter(counts).elements() for counts, _ in seen.counts)
@@ -72,14 +60,14 @@ class NormalProfile:
 
     @classmethod
     def fit(cls, normal: Sequence[LabelledSession]) -> Self:
-        seen, vectors = _Seen({}, {}, {}, []), dict[tuple[tuple[str, int], ...], float]()
+        seen, vectors = _Statistics({}, {}, {}, []), dict[tuple[tuple[str, int], ...], float]()
         for steps, _, weight in normal:
             vector = tuple(sorted(Counter(steps).items()))
-            _tally(vectors, [vector], weight)
-            _tally(seen.lengths, [len(steps)], weight)
-            _tally(seen.steps, dict(vector), weight)
+            _add_weight(vectors, [vector], weight)
+            _add_weight(seen.lengths, [len(steps)], weight)
+            _add_weight(seen.steps, dict(vector), weight)
             for step, following in dict.fromkeys(pairs_of(steps)):
-                _tally(seen.pairs.setdefault(step, {}), [following], weight)
+                _add_weight(seen.pairs.setdefault(step, {}), [following], weight)
         commonest = Counter(vectors).most_common(MAX_SESSIONS)
         seen.counts = [(dict(vector), weight) for vector, weight in commonest]
         model, sample = cls(seen), normal[:: len(normal) // MAX_SESSIONS + 1]
@@ -93,13 +81,13 @@ class NormalProfile:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(json.decode((folder / _FILE).read_bytes(), type=_Seen))
+        return cls(json.decode((folder / _FILE).read_bytes(), type=_Statistics))
 
     def save(self, folder: Path) -> None:
         (folder / _FILE).write_bytes(json.encode(self._seen))
 
     def scores(self, sessions: Sequence[Steps]) -> Scores:
-        """Over 0.5 when any measure is past its limit."""
+        """Score each session. A score is over 0.5 when any measure is past its limit."""
         scaled = [
             np.interp(measure, [0, limit + 1e-6, 1 + 2e-6], [0, 0.5, 1])
             for measure, limit in zip(self._measures(sessions).T, self._seen.limits, strict=True)
@@ -111,15 +99,12 @@ class NormalProfile:
         return [at for at, step in enumerate(steps) if self._seen.steps.get(step, 0) <= own]
 
     def difference(self, steps: Steps) -> tuple[int, str] | None:
-        """The plainest way in which it is unlike normal sessions, and at which position."""
+        """The position and description of the clearest difference from normal sessions."""
         seen_in = [self._seen.steps.get(step, 0) for step in steps]
         if (fewest := min(seen_in)) <= _RARE * sum(self._seen.lengths.values()):
             at = seen_in.index(fewest)
-            few = (
-                f"only {counted(round(fewest), 'normal session')}"
-                if fewest
-                else "no normal session"
-            )
+            sessions = counted(round(fewest), "normal session")
+            few = f"only {sessions}" if fewest else "no normal session"
             return at, f"Step {at + 1}, {quoted(steps[at])}, is in {few}."
         distances, pairs = self._distances([steps])[0], self._unseen_pairs(steps)
         if pairs and distances.min() <= self._seen.limits[-1]:
@@ -133,35 +118,38 @@ class NormalProfile:
         found = f"occurs {counted(count, 'time')}" if count else "is missing"
         expected = f"has it {counted(usual, 'time')}" if usual else "lacks it"
         sentence = f"The step {quoted(step)} {found}; the nearest normal session {expected}."
-        return self._place_of(step, steps), sentence
+        return self._position_of(step, steps), sentence
 
     def _measures(self, sessions: Sequence[Steps], own: int = 0) -> Scores:
-        """A row a session, each measure from 0 to 1. `own=1` leaves a training session out."""
+        """The four measures of each session, from 0 to 1.
+
+        For training sessions pass `own=1`, so that a session is not compared with itself.
+        """
         rows = [
             (
                 len(self.unseen(steps, own)) / len(steps),
                 len(self._unseen_pairs(steps, own)) / (len(steps) + 1),
-                self._excess(len(steps), own),
+                self._length_excess(len(steps), own),
             )
             for steps in sessions
         ]
         nearest = []
-        for start in range(0, len(sessions), _AT_A_TIME):
-            distances = self._distances(sessions[start : start + _AT_A_TIME])
+        for start in range(0, len(sessions), _BATCH):
+            distances = self._distances(sessions[start : start + _BATCH])
             if own:
                 distances[np.isclose(distances, 0) & self._is_unique] = 1
             nearest += distances.min(axis=1).tolist()
         return np.column_stack([rows, nearest])
 
-    def _excess(self, length: int, own: int) -> float:
-        """How far it lies outside the normal lengths."""
+    def _length_excess(self, length: int, own: int) -> float:
+        """How far the length lies outside the range of normal lengths, from 0 to 1."""
         lengths = [
             each for each, seen in self._seen.lengths.items() if each != length or seen > own
         ]
         return max(0, 1 - length / min(lengths), 1 - max(lengths) / length) if lengths else 0
 
     def _distances(self, sessions: Sequence[Steps]) -> Scores:
-        """Bray-Curtis, from each session's weighted counts to each normal one's."""
+        """The Bray-Curtis distance from each session's weighted counts to each normal one's."""
         vectors = self._vectors_of(sessions)
         totals = np.asarray(vectors.sum(axis=1) + self._vectors.sum(axis=1).T)
         distances: Scores = manhattan_distances(vectors, self._vectors) / totals
@@ -174,10 +162,22 @@ class NormalProfile:
         seen = (self._seen.pairs.get(step, {}).get(then, 0) for step, then in pairs_of(steps))
         return [at for at, sessions in enumerate(seen) if sessions <= own]
 
-    def _place_of(self, step: str, steps: Steps) -> int:
-        """Its last occurrence, or else the step that it most often follows."""
+    def _position_of(self, step: str, steps: Steps) -> int:
+        """The step's last occurrence, or else the position of the step that it usually follows."""
 
         def closeness(at: int) -> tuple[bool, float, int]:
             return steps[at] == step, self._seen.pairs[steps[at]].get(step, 0), at
 
         return max(range(len(steps)), key=closeness)
+
+
+def _add_weight(counts: dict[Any, float], keys: Iterable[Any], weight: float) -> None:
+    for key in keys:
+        counts[key] = counts.get(key, 0) + weight
+
+
+def _out_of_order(steps: Steps, at: int) -> tuple[int, str]:
+    if at == len(steps):
+        return at - 1, f"No normal session ends with {quoted(steps[-1])}."
+    index = f"after {quoted(steps[at - 1])}" if at else "first"
+    return at, f"Step {at + 1}, {quoted(steps[at])}, comes {index}, as in no normal session."

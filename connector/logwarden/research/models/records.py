@@ -4,7 +4,7 @@ import logging
 from abc import abstractmethod
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from msgspec import json
@@ -13,11 +13,9 @@ from scipy import sparse
 from logwarden.core.boosting import lightgbm
 from logwarden.core.display import listed
 from logwarden.core.records import Event
-from logwarden.research.models.base import EventModel, Item, Options, Scores
+from logwarden.research.models.base import EventModel, Item, Options, Scores, events_of
 from logwarden.research.models.columns import Encoder, Matrix
-
-if TYPE_CHECKING:
-    from logwarden.research.models.training import Resampler
+lazy from logwarden.research.models.training import Resampler, fit_trees
 
 log = logging.getLogger(__name__)
 
@@ -28,7 +26,7 @@ _TREES_FOR_A_REASON = 20
 
 
 class MatrixScorer:
-    """Scores events through an encoder."""
+    """Base for scorers that encode events as a feature matrix."""
 
     encoder: Encoder
 
@@ -48,8 +46,8 @@ class MatrixScorer:
             return f"text in {' or '.join(texts)}"
         return f"the columns {listed([column.name for column in self.encoder.columns], 6)}"
 
-    def lacks(self, events: Sequence[Event]) -> list[str]:
-        """The columns that every record had in training, and that none of these has."""
+    def missing_columns(self, events: Sequence[Event]) -> list[str]:
+        """The columns that every training record had, and that none of these events has."""
         if self.encoder.texts:
             return []  # which fields a line has depends on its format
         pairs = zip(self.encoder.columns, self.encoder.table(events), strict=True)
@@ -70,10 +68,8 @@ class RecordModel(MatrixScorer, EventModel):
     def fit(
         cls, items: Sequence[Item], options: Options, resample: Resampler | None = None
     ) -> Self:
-        from logwarden.research.models.training import fit_trees
-
         items = [item for item in items if not (item.label and options.normal_only)]
-        encoder = Encoder.fit([event for item in items for event in item.events])
+        encoder = Encoder.fit(events_of(items))
         booster, threshold = fit_trees(encoder, items, options, resample)
         model = cls(encoder, booster)
         model.threshold = threshold
@@ -98,9 +94,9 @@ class RecordModel(MatrixScorer, EventModel):
         scores = super().score_events(events)
         if not (self._has_checked_columns or np.isnan(scores).all()):
             self._has_checked_columns = True
-            if lacking := self.lacks(events):
+            if missing := self.missing_columns(events):
                 log.warning(
-                    "The model was trained with %s, which these events lack.", listed(lacking)
+                    "The model was trained with %s, which these events lack.", listed(missing)
                 )
         return scores
 
@@ -116,12 +112,11 @@ class RecordModel(MatrixScorer, EventModel):
         def reason(row: Matrix, shares: Matrix) -> str:
             values = row.toarray()[0]
             named = [
-                f"{features[place]} is {values[place]:.7g}" if is_number[place] else features[place]
-                for place in shares.indices[np.argsort(-shares.data)][: np.sum(shares.data > 0)]
-                if is_number[place] or values[place]
+                f"{features[index]} is {values[index]:.7g}" if is_number[index] else features[index]
+                for index in shares.indices[np.argsort(-shares.data)][: np.sum(shares.data > 0)]
+                if is_number[index] or values[index]
             ]
             return f"Scored high because {'; '.join(named[:3]) or 'it lacks what is usual'}."
 
-        return list(
-            map(reason, matrix, self.contributions(matrix, _TREES_FOR_A_REASON), strict=True)
-        )
+        contributions = self.contributions(matrix, _TREES_FOR_A_REASON)
+        return list(map(reason, matrix, contributions, strict=True))

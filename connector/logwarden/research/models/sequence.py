@@ -1,4 +1,4 @@
-"""`--model sequence`: sessions judged by their distance from normal ones, or by labels."""
+"""`--model sequence`: scores sessions by their distance from normal ones, or from labels."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from sklearn.preprocessing import normalize
 from logwarden.core.boosting import lightgbm
 from logwarden.core.errors import InputError
 from logwarden.core.records import Event
-from logwarden.research.models.base import Item, Options, Scores
+from logwarden.research.models.base import Item, Options, Scores, SessionModel
 from logwarden.research.models.profile import NormalProfile, pairs_of
 from logwarden.research.models.sessions import (
     LabelledSession,
@@ -26,12 +26,12 @@ from logwarden.research.models.sessions import (
     folds,
     require_sessions,
 )
-from logwarden.research.models.steps import StepModel, Templates
+from logwarden.research.models.steps import Templates
 
 MIN_NORMAL = 10
 MAX_GRAMS = 3000
 
-_FOLDS, _ROUNDS = 5, 150
+_FOLDS, _BOOSTING_ROUNDS = 5, 150
 _PARAMETERS = {
     "objective": "binary",
     "num_leaves": 15,
@@ -43,14 +43,12 @@ _PARAMETERS = {
     "deterministic": True,
     "verbose": -1,
 }
-_TREES, _GRAMS = "model.txt", "grams.json"
+_TREES_FILE, _GRAMS_FILE = "model.txt", "grams.json"
 
 
-class SequenceModel(StepModel):
-    def __init__(
-        self, templates: Templates, normality: NormalProfile, trees: _Trees | None
-    ) -> None:
-        self._templates, self._normality, self._trees = templates, normality, trees
+class SequenceModel(SessionModel):
+    def __init__(self, templates: Templates, profile: NormalProfile, trees: _Trees | None) -> None:
+        self._templates, self._normality, self._trees = templates, profile, trees
 
     @classmethod
     def fit(cls, items: Sequence[Item], options: Options) -> Self:
@@ -65,26 +63,26 @@ class SequenceModel(StepModel):
             return cls(templates, NormalProfile.fit(distinct(examples)), None)
 
         random = Random(options.seed)
-        tried, scores = [], []
-        for training, kept_back in folds(examples, _FOLDS, random):
-            tried += (noisy := augmented(kept_back, random))
+        validation, scores = [], []
+        for training, held_out in folds(examples, _FOLDS, random):
+            validation += (noisy := augmented(held_out, random))
             scores.append(_Trees.fit(training, random).scores([each.steps for each in noisy]))
         trees = _Trees.fit(distinct(examples), random)
-        model = cls(templates, trees.normality, trees)
-        model.threshold = best_threshold(tried, np.concatenate(scores))
+        model = cls(templates, trees.profile, trees)
+        model.threshold = best_threshold(validation, np.concatenate(scores))
         return model
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        normality = NormalProfile.load(folder)
-        return cls(Templates.load(folder), normality, _Trees.load(folder, normality))
+        profile = NormalProfile.load(folder)
+        return cls(Templates.load(folder), profile, _Trees.load(folder, profile))
 
     def save(self, folder: Path) -> None:
         self._templates.save(folder)
         self._normality.save(folder)
-        (folder / _GRAMS).write_bytes(json.encode(self._trees and self._trees.grams))
+        (folder / _GRAMS_FILE).write_bytes(json.encode(self._trees and self._trees.grams))
         if self._trees:
-            self._trees.booster.save_model(folder / _TREES)
+            self._trees.booster.save_model(folder / _TREES_FILE)
 
     def steps(self, event: Event) -> list[str]:
         return self._templates.steps(event)
@@ -93,17 +91,17 @@ class SequenceModel(StepModel):
         return (self._trees or self._normality).scores(sessions)
 
     def reason(self, steps: list[str]) -> tuple[int, str]:
-        otherwise = len(steps) - 1, "Its steps are like those of sessions labelled as attacks."
-        return self._normality.difference(steps) or otherwise
+        fallback = len(steps) - 1, "Its steps are like those of sessions labelled as attacks."
+        return self._normality.difference(steps) or fallback
 
 
 class _Trees:
-    """LightGBM on how often a session has each step, and each pair of steps in a row."""
+    """LightGBM on a session's counts of steps and of consecutive pairs of steps."""
 
     booster: lightgbm.Booster
 
-    def __init__(self, normality: NormalProfile, grams: list[str]) -> None:
-        self.normality, self.grams = normality, grams
+    def __init__(self, profile: NormalProfile, grams: list[str]) -> None:
+        self.profile, self.grams = profile, grams
         self._vectorizer = CountVectorizer(analyzer=_grams_of, vocabulary=grams, dtype=np.float32)
 
     @classmethod
@@ -113,26 +111,26 @@ class _Trees:
         trees = cls(NormalProfile.fit([each for each in examples if not each.label]), list(grams))
         sessions, labels, weights = zip(*augmented(examples, random), strict=True)
         data = lightgbm.Dataset(trees._features(sessions), np.array(labels), weight=list(weights))
-        # Trees that each see few features rely less on the sightings of the sessions at hand.
+        # Trees that each see few features overfit the training sessions less.
         sampling = {"feature_fraction": min(0.3, 150 / len(grams))}
-        trees.booster = lightgbm.train(_PARAMETERS | sampling, data, _ROUNDS)
+        trees.booster = lightgbm.train(_PARAMETERS | sampling, data, _BOOSTING_ROUNDS)
         return trees
 
     @classmethod
-    def load(cls, folder: Path, normality: NormalProfile) -> Self | None:
-        if not (grams := json.decode((folder / _GRAMS).read_bytes(), type=list[str] | None)):
+    def load(cls, folder: Path, profile: NormalProfile) -> Self | None:
+        if not (grams := json.decode((folder / _GRAMS_FILE).read_bytes(), type=list[str] | None)):
             return None
-        trees = cls(normality, grams)
-        trees.booster = lightgbm.Booster(model_file=folder / _TREES)
+        trees = cls(profile, grams)
+        trees.booster = lightgbm.Booster(model_file=folder / _TREES_FILE)
         return trees
 
     def scores(self, sessions: Sequence[Steps]) -> Scores:
         return np.asarray(self.booster.predict(self._features(sessions)))
 
     def _features(self, sessions: Sequence[Steps]) -> Any:
-        """A step that is new at scoring time counts with those that were rare in training."""
+        """Counts, their shares, the length, and the number of steps that are new or were rare."""
         counts = self._vectorizer.transform(sessions)
-        totals = [(len(steps), len(self.normality.unseen(steps, own=1))) for steps in sessions]
+        totals = [(len(steps), len(self.profile.unseen(steps, own=1))) for steps in sessions]
         return hstack([counts, normalize(counts, "l1"), np.array(totals, np.float32)], "csr")
 
 

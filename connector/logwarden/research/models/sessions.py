@@ -10,8 +10,7 @@ import numpy as np
 
 from logwarden.core.errors import InputError
 from logwarden.core.records import Event
-from logwarden.research.models.base import Item, Scores
-from logwarden.research.models.steps import steps_in_order
+from logwarden.research.models.base import Item, Scores, steps_in_order
 
 NOISE = 0.1
 """The share of steps that a noisy copy loses, repeats or swaps."""
@@ -43,6 +42,7 @@ def require_sessions(examples: Sequence[LabelledSession]) -> None:
 
 
 def distinct(examples: Iterable[LabelledSession]) -> list[LabelledSession]:
+    """Merge identical sessions into one, adding up their weights."""
     weights = defaultdict[tuple[Steps, bool], float](float)
     for steps, label, weight in examples:
         weights[tuple(steps), label] += weight
@@ -52,7 +52,7 @@ def distinct(examples: Iterable[LabelledSession]) -> list[LabelledSession]:
 def folds(
     examples: Sequence[LabelledSession], count: int, random: Random
 ) -> Iterable[tuple[list[LabelledSession], list[LabelledSession]]]:
-    """What to train on and what to keep back, each with both labels."""
+    """Yield stratified pairs of training and held-out sessions."""
     attacks = sum(each.label for each in examples)
     if min(attacks, len(examples) - attacks) < count:
         raise InputError(
@@ -61,12 +61,12 @@ def folds(
         )
     dealt = sorted(random.sample(examples, len(examples)), key=lambda each: each.label)
     for fold in range(count):
-        rest = (each for place, each in enumerate(dealt) if place % count != fold)
+        rest = (each for index, each in enumerate(dealt) if index % count != fold)
         yield distinct(rest), distinct(dealt[fold::count])
 
 
 def with_noise(steps: Steps, random: Random, share: float = NOISE) -> Steps:
-    """What shippers do to a log: events are lost, sent twice, or overtake one another."""
+    """Imitate a log shipper's faults: events are lost, sent twice or reordered."""
     noisy: list[str] = []
     for step in steps:
         fault = random.choice(("lose", "repeat", "swap")) if random.random() < share else None
@@ -78,7 +78,7 @@ def with_noise(steps: Steps, random: Random, share: float = NOISE) -> Steps:
 
 
 def augmented(examples: Sequence[LabelledSession], random: Random) -> list[LabelledSession]:
-    """With noisy copies, which weigh less, so that a labelled fault outweighs one by chance."""
+    """Add noisy copies. They weigh less, so that a labelled fault outweighs a random one."""
     noisy = []
     for steps, label, weight in examples:
         copies = min(math.ceil(2 * weight), _MAX_COPIES)
@@ -89,10 +89,10 @@ def augmented(examples: Sequence[LabelledSession], random: Random) -> list[Label
     return distinct([*examples, *noisy])
 
 
-def best_threshold(kept_back: Sequence[LabelledSession], scores: Scores) -> float:
-    """The middle one of those with the best F1."""
-    attack = np.array([each.weight * each.label for each in kept_back])
-    normal = np.array([each.weight * (not each.label) for each in kept_back])
+def best_threshold(held_out: Sequence[LabelledSession], scores: Scores) -> float:
+    """The median of the thresholds that give the best F1."""
+    attack = np.array([each.weight * each.label for each in held_out])
+    normal = np.array([each.weight * (not each.label) for each in held_out])
     normal = normal * max(1, attack.sum() / normal.sum() * (1 - ATTACK_SHARE) / ATTACK_SHARE)
     thresholds = 1 / (1 + np.exp(-np.linspace(-6, 6, 49)))
     flagged = scores >= thresholds[:, None]

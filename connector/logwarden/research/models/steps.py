@@ -1,9 +1,8 @@
-"""The steps of a session: each event as a short text that all events of its kind share."""
+"""Turns each event of a session into a step: a short text that similar events share."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from operator import attrgetter
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,16 +11,15 @@ from msgspec import json
 
 from logwarden.core.display import printable, shorten
 from logwarden.core.memo import Memo
-from logwarden.core.model_card import MAX_EVENTS
 from logwarden.core.records import MAX_TEMPLATES, Event
 from logwarden.core.redaction import redacted
 from logwarden.core.secrets import redact
 from logwarden.core.shape import shape_of
-from logwarden.research.models.base import Item, SessionModel
+from logwarden.research.models.base import Item, events_of
 
 MAX_TEXT = 400
-VARIED = 4
-"""A place that held this many different words holds a value. With fewer, the words are
+MIN_DISTINCT_WORDS = 4
+"""A position in a line that held this many different words is a variable. With fewer, the words are
 outcomes, such as "opened" and "closed", which Drain3 alone would merge."""
 
 _ANY, _NUMBER = "<*>", "#"
@@ -30,24 +28,8 @@ _SEGMENT_WITH_DIGIT = re.compile(r"(?<=/)(?=[^/]*\d)[^/]+")
 _FILE = "templates.json"
 
 
-class StepModel(SessionModel):
-    needs_sessions = True
-    """Whether it refuses to learn from events that have none."""
-    is_of_single_events = False
-    """Whether it was trained without sessions, and so judges each event by itself."""
-
-    def steps_of(self, item: Item) -> list[str]:
-        return steps_in_order(item, self.steps)
-
-
-def steps_in_order(item: Item, steps: Callable[[Event], list[str]]) -> list[str]:
-    """As the pipeline has them: the latest events, by time and then as they were read."""
-    events = sorted(item.events, key=attrgetter("time"))[-MAX_EVENTS:]
-    return [step for event in events for step in steps(event)]
-
-
 class Templates:
-    """Drain3's templates as they were at training. A line that fits none is its own step."""
+    """Drain3's templates, frozen at training. A line that matches none is its own step."""
 
     def __init__(self, templates: Iterable[str]) -> None:
         self._templates = frozenset(templates)
@@ -59,15 +41,14 @@ class Templates:
 
     @classmethod
     def mine(cls, items: Sequence[Item]) -> Self:
-        events = (event for item in items for event in item.events)
-        lines = Counter(_line_of(event) for event in events if not named_steps(event))
-        drain, families = Drain(sim_th=0.7), defaultdict(list)
+        lines = Counter(_line_of(event) for event in events_of(items) if not named_steps(event))
+        drain, clusters = Drain(sim_th=0.7), defaultdict(list)
         for line, _ in lines.most_common(MAX_TEMPLATES):
-            families[drain.add_log_message(line)[0].cluster_id].append(line.split())
+            clusters[drain.add_log_message(line)[0].cluster_id].append(line.split())
         templates = []
-        for family in families.values():
-            blank = [len(set(words)) >= VARIED for words in zip(*family, strict=True)]
-            templates += [_blanked(words, blank) for words in family]
+        for cluster in clusters.values():
+            blank = [len(set(words)) >= MIN_DISTINCT_WORDS for words in zip(*cluster, strict=True)]
+            templates += [_blanked(words, blank) for words in cluster]
         return cls(templates)
 
     @classmethod
@@ -96,7 +77,7 @@ def quoted(step: str) -> str:
 
 
 def named_steps(event: Event) -> list[Any]:
-    """The steps of an event that names them, and so needs no template."""
+    """The steps that the event's own fields name, such as a Windows event code, if any."""
     fields = event.fields
     if "event.code" in fields:
         return [f"event {fields['event.code']}"]
@@ -110,14 +91,14 @@ def named_steps(event: Event) -> list[Any]:
 
 
 def _line_of(event: Event) -> str:
-    """Unlike the event's shape it is not decoded, which can turn a long id into letters."""
+    """The masked line. Unlike `Event.shape` it is not decoded, which can turn ids into letters."""
     mask = _masked_path if "url.original" in event.fields else _masked_words
     event = redacted(event)
     return " ".join(shape_of(event.fields, event.text, mask).split()) or _NUMBER
 
 
 def _masked_words(text: str) -> str:
-    """Without the time in front, which would make unrelated lines look alike to Drain3."""
+    """Also drops the leading time, which would make unrelated lines look alike to Drain3."""
     return _WORD_WITH_DIGIT.sub(_NUMBER, safe_text(text)).lstrip(f"{_NUMBER} ")
 
 

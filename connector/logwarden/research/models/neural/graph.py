@@ -22,8 +22,14 @@ from logwarden.research.models.base import (
     Scores,
     edges_of,
 )
-from logwarden.research.models.neural import training
-from logwarden.research.models.neural.training import Batch
+from logwarden.research.models.neural.training import (
+    Batch,
+    Schedule,
+    load_weights,
+    on_device,
+    save_weights,
+    train,
+)
 
 _WIDTH = 32
 _ROUNDS = 2
@@ -57,14 +63,14 @@ class MessagePassing(nn.Module):
         for _ in range(_ROUNDS):
             senders = states[:, None].expand(*edges.shape[:3], _WIDTH)
             messages = self.message(torch.cat([senders, edges], -1)) * linked
-            heard = messages.sum(2) / linked.sum(2).clamp(min=1)
-            states = states + self.update(torch.cat([states, heard], -1))
+            received = messages.sum(2) / linked.sum(2).clamp(min=1)
+            states = states + self.update(torch.cat([states, received], -1))
         one, other = states[:, 0], states[graphs, neighbours + 1]
         edge = edges[graphs, 0, neighbours + 1]
         correction = self.correction(torch.cat([one + other, one * other, edge], -1)).squeeze(-1)
         if self.training:
             self.learnt_kinds = self.learnt_kinds.maximum(edge[:, SHARED].amax(0))
-        # About a kind of link that training never showed, the network knows only noise.
+        # The correction is only noise for a kind of link that training never showed.
         is_known = (edge[:, SHARED] <= self.learnt_kinds).all(-1)
         logits: Tensor = _PRIOR * (2 * edge[:, IN_REACH].amax(-1) - 1) + correction * is_known
         return logits
@@ -80,8 +86,8 @@ class GraphModel(LinkModel):
             raise UsageError("The graph model learns from labelled incidents, not --normal-only.")
 
         def batches() -> Iterator[Batch]:
-            for places in torch.split(torch.randperm(len(items)), _BATCH):
-                chosen = [items[place] for place in places.tolist()]
+            for indices in torch.split(torch.randperm(len(items)), _BATCH):
+                chosen = [items[index] for index in indices.tolist()]
                 answers = torch.tensor([[item.label, item.weight] for item in chosen]).float()
                 yield [*_inputs(edges_of(chosen)), *answers.T]
 
@@ -90,19 +96,19 @@ class GraphModel(LinkModel):
             return nn.functional.binary_cross_entropy_with_logits(network(*inputs), labels, weights)
 
         epochs = max(3, _STEPS * _BATCH // max(len(items), _BATCH))
-        schedule = training.Schedule(epochs, learning_rate=3e-3, seed=options.seed)
-        return cls(training.train(MessagePassing, batches, loss, schedule))
+        schedule = Schedule(epochs, learning_rate=3e-3, seed=options.seed)
+        return cls(train(MessagePassing, batches, loss, schedule))
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        return cls(training.load_weights(MessagePassing(), folder))
+        return cls(load_weights(MessagePassing(), folder))
 
     def save(self, folder: Path) -> None:
-        training.save_weights(self._network, folder)
+        save_weights(self._network, folder)
 
     def score_edges(self, edges: Sequence[Edge]) -> Scores:
         with torch.no_grad():
-            logits = self._network(*training.on_device(_inputs(edges)))
+            logits = self._network(*on_device(_inputs(edges)))
         scores: Scores = logits.sigmoid().double().cpu().numpy()
         return scores
 

@@ -13,7 +13,7 @@ from logwarden.core.records import MAX_TEMPLATES, Event
 from logwarden.research.models.base import Item, Options
 from logwarden.research.models.neural.attention import (
     AttentionModel,
-    Judgement,
+    Output,
     padded,
     softmax_among,
 )
@@ -22,7 +22,7 @@ from logwarden.research.models.sessions import Steps, examples_of
 from logwarden.research.models.steps import Templates, quoted
 
 WINDOW = 50
-"""The steps that are read together. Only the last attention spans a whole session."""
+"""How many steps the LSTM and the encoder see at once. The last attention spans them all."""
 
 _WIDTH = 128
 _PADDING, _RARE = 0, 1
@@ -38,35 +38,37 @@ class LstmTransformer(nn.Module):
         self.attention = nn.Linear(_WIDTH, 1)
         self.head = nn.Sequential(nn.Linear(_WIDTH + 1, _WIDTH), nn.GELU(), nn.Linear(_WIDTH, 1))
 
-    def forward(self, steps: Tensor) -> Judgement:
+    def forward(self, steps: Tensor) -> Output:
         sessions, length = steps.shape
         width = min(length, WINDOW)
         windows = nn.functional.pad(steps, (0, -length % width)).view(-1, width)
         is_padding = windows == _PADDING
         used = ~is_padding[:, 0]
         embedded = self.embedding(windows[used])
-        read = embedded + self.lstm(embedded)[0]
-        states = read.new_zeros(*windows.shape, _WIDTH)
-        states[used] = self.encoder(read, src_key_padding_mask=is_padding[used])
+        encoded = embedded + self.lstm(embedded)[0]
+        states = encoded.new_zeros(*windows.shape, _WIDTH)
+        states[used] = self.encoder(encoded, src_key_padding_mask=is_padding[used])
         states, present = states.view(sessions, -1, _WIDTH), ~is_padding.view(sessions, -1)
         attention = softmax_among(self.attention(states).squeeze(-1), present)
-        # Attention gives only shares. With the length beside them, the head can count.
+        # Attention weights are proportions, so the head needs the length to tell counts.
         attended, size = (attention[..., None] * states).sum(1), present.sum(1, keepdim=True)
         logits = self.head(torch.cat([attended, size.log()], 1)).squeeze(-1)
         if not self.training:
-            # An attended step may only repeat what it heard from another, which is the one to show.
-            _, heard = self.encoder.self_attn(read, read, read, key_padding_mask=is_padding[used])
+            # For explanations, also credit the steps that an attended step attended to.
+            _, self_attention = self.encoder.self_attn(
+                encoded, encoded, encoded, key_padding_mask=is_padding[used]
+            )
             shares = attention.view(-1, 1, width)
-            shares[used] = (shares[used] + shares[used] @ heard) / 2
-        return Judgement(logits, attention[:, :length])
+            shares[used] = (shares[used] + shares[used] @ self_attention) / 2
+        return Output(logits, attention[:, :length])
 
 
 class LstmTransformerModel(AttentionModel):
     max_steps = 10_000
 
-    def __init__(self, templates: Templates, known: list[str]) -> None:
+    def __init__(self, templates: Templates, vocabulary: list[str]) -> None:
         self._templates = templates
-        self._numbers = {step: number for number, step in enumerate(known, _RARE + 1)}
+        self._numbers = {step: number for number, step in enumerate(vocabulary, _RARE + 1)}
 
     @classmethod
     def fit(cls, items: Sequence[Item], options: Options) -> Self:
@@ -74,16 +76,16 @@ class LstmTransformerModel(AttentionModel):
         examples = examples_of(items, templates.steps)
         # The rarest steps share one embedding, which is then ready for those never seen.
         sessions_with = Counter(step for each in examples for step in dict.fromkeys(each.steps))
-        known = [step for step, count in sessions_with.most_common(MAX_TEMPLATES) if count > 2]
-        model = cls(templates, known)
-        model.learn(examples, lambda: LstmTransformer(len(known)), options)
+        vocabulary = [step for step, count in sessions_with.most_common(MAX_TEMPLATES) if count > 2]
+        model = cls(templates, vocabulary)
+        model.learn(examples, lambda: LstmTransformer(len(vocabulary)), options)
         return model
 
     @classmethod
     def load(cls, folder: Path) -> Self:
-        known = json.decode((folder / _FILE).read_bytes(), type=list[str])
-        model = cls(Templates.load(folder), known)
-        model.network = load_weights(LstmTransformer(len(known)), folder)
+        vocabulary = json.decode((folder / _FILE).read_bytes(), type=list[str])
+        model = cls(Templates.load(folder), vocabulary)
+        model.network = load_weights(LstmTransformer(len(vocabulary)), folder)
         return model
 
     def save(self, folder: Path) -> None:

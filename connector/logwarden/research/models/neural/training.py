@@ -27,7 +27,7 @@ class Schedule:
     epochs: int
     learning_rate: float = 1e-3
     patience: int = 5
-    """Training stops after this many epochs without a lower loss on the kept-back batches."""
+    """Training stops after this many epochs without a lower loss on the held-out batches."""
     seed: int = 0
 
 
@@ -36,9 +36,9 @@ def train[Network: nn.Module](
     batches: Callable[[], Iterable[Batch]],
     loss: Callable[[Network, Batch], Tensor],
     schedule: Schedule,
-    kept_back: Sequence[Batch] = (),
+    held_out: Sequence[Batch] = (),
 ) -> Network:
-    """The network as it was at its best epoch, or at its last if nothing is kept back.
+    """Train a network, and return it as at its best epoch, or its last without `held_out`.
 
     `batches` is called once an epoch. It and `build` run after PyTorch is seeded.
     """
@@ -54,10 +54,10 @@ def train[Network: nn.Module](
             nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
         network.eval()
-        if not kept_back:
+        if not held_out:
             continue
         with torch.no_grad():
-            mean = fmean(loss(network, on_device(batch)).item() for batch in kept_back)
+            mean = fmean(loss(network, on_device(batch)).item() for batch in held_out)
         log.debug("Epoch %d: loss %.4f on the kept-back data.", epoch, mean)
         if mean < best_loss - _TOLERANCE:
             best_loss, best_epoch, best_weights = mean, epoch, deepcopy(network.state_dict())
