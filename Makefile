@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Not in the lock file, because what it depends on differs from one build of it to the next.
 TORCH ?= torch==2.16.0
 
-.PHONY: demo test neural check lock kibana
+.PHONY: demo test neural check docs lock kibana
 
 demo: .venv/installed
 	$(BIN)/logwarden demo
@@ -19,6 +19,9 @@ check: .venv/installed-neural
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+docs: .venv/installed
+	$(BIN)/python docs/generate.py
 
 # Needs uv.
 lock:
