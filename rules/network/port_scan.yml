@@ -1,12 +1,12 @@
 title: Port scan
 id: 0ca0b3fa-46e8-4c19-aec3-b3795ae7a7b5
 description: >-
-  One address was refused on twenty or more different ports within five minutes.
+  An outside address was refused, or got no answer, on twenty ports within five minutes.
 level: low
 tags: [attack.discovery, attack.t1046]
 correlation:
   type: value_count
-  rules: [denied_packet]
+  rules: [unanswered_from_outside]
   group-by: [source.ip]
   timespan: 5m
   condition:
@@ -15,22 +15,20 @@ correlation:
 examples:
   match:
     - times: 20
-      event: 'Mar  2 10:00:00 web01 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=10.0.0.66 DST=10.0.0.5 PROTO=TCP SPT=4022 DPT={n}'
+      event: 'Mar  2 10:00:00 web01 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=203.0.113.9 DST=10.0.0.5 PROTO=TCP SPT=4022 DPT={n}'
   miss:
     - times: 40
-      event: 'Mar  2 10:00:00 web01 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=10.0.0.66 DST=10.0.0.5 PROTO=TCP SPT=4022 DPT=443'
+      event: 'Mar  2 10:00:00 web01 kernel: [UFW BLOCK] IN=eth0 OUT= SRC=203.0.113.9 DST=10.0.0.5 PROTO=TCP SPT=4022 DPT=443'
 ---
-title: Packet refused by a firewall
+title: Unanswered connection from outside
 id: 3627bd91-f746-4c66-a21a-3e1e009cb581
-name: denied_packet
+name: unanswered_from_outside
 logsource:
-  category: firewall
+  category: connection
 detection:
   selection:
-    event.type: denied
-  filter:
-    source.port:
-      - 53
-      - 80
-      - 443
-  condition: selection and not filter
+    logwarden.unanswered: true
+    logwarden.connection: inbound
+  filter_late_reply:
+    source.port: [53, 80, 443]
+  condition: selection and not filter_late_reply

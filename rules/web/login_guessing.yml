@@ -1,8 +1,8 @@
 title: Password guessing at a web login
 id: ec36f80a-2694-4032-9389-091467c43c0e
 description: >-
-  One address posted to a login page, or was refused with 401, forty or more times within five
-  minutes.
+  One address posted to a login page forty or more times within five minutes. An access log does
+  not say which attempts failed.
 level: low
 tags: [attack.credential-access, attack.t1110.001]
 correlation:
@@ -31,7 +31,4 @@ detection:
   selection:
     http.request.method: POST
     url.path|re: (?i)(?:log_?[io]n|sign_?in|xmlrpc\.php|j_security_check)(?:\.\w+|/)?$
-  refused:
-    http.response.status_code: 401
-    user.name|exists: true
-  condition: selection or refused
+  condition: selection

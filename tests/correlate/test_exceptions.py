@@ -6,7 +6,7 @@ import yaml
 from tests.logs import INJECTION, guesses, intrusion, request, sudo
 
 LINES = [*guesses(5), request(INJECTION), sudo("/usr/bin/cat /etc/shadow", 9, "backup")]
-GUESSING, SQL, HASHES = "SSH password guessing", "SQL injection", "Password hashes read"
+GUESSING, SQL, HASHES = "Password guessing", "SQL injection", "Password hashes read"
 
 
 def exceptions(*entries):
@@ -62,7 +62,7 @@ def test_preview_shows_what_would_be_hidden(cli):
 
     output = cli("exceptions", "preview", "input.log", *exceptions({"ip": "198.51.100.77"})).output
 
-    assert "6 to 0  SSH password guessing from 198.51.100.77" in output
+    assert "6 to 0  Password guessing from 198.51.100.77" in output
     assert "1 of 5 alerts would be hidden" in output
 
 

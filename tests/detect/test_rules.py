@@ -13,6 +13,7 @@ from logwarden.store.database import Database
 from logwarden.store.findings import FindingStore
 from tests.logs import intrusion
 
+START = 1_772_445_600
 BUNDLED = {
     f"{path.parent.name}/{path.stem}": next(yaml.safe_load_all(path.read_text()))
     for path in rule_files(RULES)
@@ -26,6 +27,7 @@ def fires():
     def run(rule, examples):
         records = [(str(n), record) for n, record in enumerate(expand(examples))]
         pipeline.database.sql.executescript("DELETE FROM findings; DELETE FROM sightings")
+        pipeline._drop_caches()
         pipeline.process(records)
         pipeline.correlate()
         store = FindingStore(pipeline.database)
@@ -41,6 +43,8 @@ def expand(examples):
         repeated = isinstance(example, dict) and "times" in example
         for n in range(1, example["times"] + 1) if repeated else [1]:
             event = example["event"] if repeated else example
+            if repeated and "every" in example:
+                event = event | {"@timestamp": START + n * example["every"]}
             yield json.loads(json.dumps(event).replace("{n}", str(n)))
 
 
@@ -49,7 +53,8 @@ def expand(examples):
 def test_a_rule_fires_on_its_matching_examples_only(fires, name):
     rule = BUNDLED[name]
     match, miss = rule["examples"]["match"], rule["examples"]["miss"]
-    scenarios = [match] if "correlation" in rule else [[example] for example in match]
+    each_alone = [it if isinstance(it, list) else [it] for it in match]
+    scenarios = [match] if "correlation" in rule else each_alone
 
     assert [fires(rule, scenario) for scenario in scenarios] == [True] * len(scenarios)
     assert miss
@@ -63,7 +68,7 @@ def test_every_bundled_rule_loads_and_names_its_technique():
     assert rule_set.problems == []
     assert len(alerting) == len(BUNDLED)
     # Another tool's alert, or a mix of weak signals, could be any technique.
-    assert sum(not (each.techniques and each.tactics) for each in alerting) == 4
+    assert sum(not (each.techniques and each.tactics) for each in alerting) == 5
 
 
 def test_a_damaged_rule_cache_costs_only_time(scan, monkeypatch, tmp_path):

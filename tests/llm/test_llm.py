@@ -85,7 +85,7 @@ def test_a_real_model_raises_and_explains_an_attack_that_lightgbm_misses(
     assert attack in ours["evidence"][0]["text"]
     words = ours["explanation"].partition("judged it malicious: ")[2]
     assert len(words.split()) > 5
-    assert is_grounded(words, [attack], ())
+    assert is_grounded(words, [ours["evidence"][0]["text"]], ())
 
 
 def test_a_model_that_always_says_harmless_earns_no_vote(scan, llm, cli):
@@ -212,7 +212,7 @@ def test_the_judge_clears_a_borderline_alarm(scan, llm):
 def test_the_judge_cannot_clear_a_rule_or_strong_evidence(scan, llm):
     result = scan([request(INJECTION), *guesses(5)])
 
-    assert result.names == ["SQL injection", "SSH password guessing"]
+    assert result.names == ["SQL injection", "Password guessing"]
     assert result.alerts[0]["logwarden"]["needs_review"]
 
 

@@ -30,7 +30,7 @@ def test_new_attacks_become_alerts_before_and_after_a_restart(rig):
     rig.start_daemon("--since", "now")
 
     counts = {each["rule"]["name"]: each["logwarden"]["count"] for each in rig.wait_for_alerts(2)}
-    assert counts == {"SQL injection": 1, "SSH password guessing": 5}
+    assert counts == {"SQL injection": 1, "Password guessing": 5}
 
 
 def test_real_ollama_is_asked_about_what_the_daemon_reads(rig, real_ollama, monkeypatch):

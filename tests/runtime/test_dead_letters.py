@@ -11,7 +11,7 @@ from tests.runtime.test_backfill import DAY
 
 POISON = "192.0.2.66"
 LINES = [*guesses(3), request(INJECTION, 3, address=POISON), *guesses(3, 4), request(INJECTION)]
-OTHERS = [("SQL injection", 1), ("SSH password guessing", 6)]
+OTHERS = [("SQL injection", 1), ("Password guessing", 6)]
 STAGES = {
     "parsers.normalizer.shape_of": "parsing",
     "enrich.templates.TemplateMiner.mine": "detection",
@@ -60,7 +60,7 @@ def test_an_event_that_breaks_its_alert_hides_none_of_the_alerts_others(scan, mo
 
     result = scan([*guesses(6), *guesses(1, 6, user="mallory"), *guesses(2, 7)])
 
-    assert (counts(result.alerts), result.summary["failed"]) == ([("SSH password guessing", 8)], 1)
+    assert (counts(result.alerts), result.summary["failed"]) == ([("Password guessing", 8)], 1)
 
 
 @pytest.mark.parametrize("target", [*list(STAGES)[::2], "correlate.links.Linker.links_of"])

@@ -26,7 +26,7 @@ def test_an_alert_has_the_fields_of_the_contract(scan):
     result = scan(guesses(7))
 
     ((alert,), (incident,)) = result.alerts, result.incidents
-    assert alert["message"] == f"SSH password guessing from {ATTACKER} on web01"
+    assert alert["message"] == f"Password guessing from {ATTACKER} on web01"
     assert alert["@timestamp"] == alert["event"]["start"] == "2026-03-02T10:00:00.000Z"
     assert alert["event"]["end"] == "2026-03-02T10:00:06.000Z"
     assert (alert["event"]["kind"], alert["event"]["severity"]) == ("alert", 21)
@@ -68,7 +68,7 @@ def test_slow_failures_are_not_a_burst(scan):
 def test_repeated_messages_count_as_often_as_they_say(scan):
     line = f"message repeated 5 times: [ Failed password for root from {ATTACKER} port 1 ssh2]"
 
-    assert scan([syslog("sshd[7]", line)]).names == ["SSH password guessing"]
+    assert scan([syslog("sshd[7]", line)]).names == ["Password guessing"]
 
 
 def test_verdicts_flag_the_evidence_and_not_its_address(scan):
@@ -96,7 +96,7 @@ def test_a_logs_own_label_category_and_incident_are_ordinary_fields(scan, tmp_pa
 def test_a_message_is_parsed_beside_an_original_that_only_wraps_it(scan, original):
     result = scan(shipped(line, event={"original": original}) for line in guesses(5))
 
-    assert result.names == ["SSH password guessing"]
+    assert result.names == ["Password guessing"]
 
 
 @pytest.mark.parametrize("depth", [33, 500, 50_000])
@@ -238,5 +238,5 @@ def test_explain_shows_each_stage_and_why_there_is_no_alert(cli):
 
     assert "a UNION SELECT that appends another query, in url.original" in attack
     assert "malicious, by lightgbm" in attack
-    assert "counts towards SSH password guessing (event count of 5 in 600 s per source.ip)" in typo
+    assert "counts towards Password guessing (event count of 5 in 600 s per source.ip)" in typo
     assert "no rule fires on this event alone" in typo

@@ -56,7 +56,7 @@ def test_a_half_filled_window_goes_on(rig, cli, old_state):
 
     cli(*BACKFILL, "--no-llm")
 
-    assert by_rule(rig)["SSH password guessing"]["count"] == 5
+    assert by_rule(rig)["Password guessing"]["count"] == 5
 
 
 def test_llm_verdicts_stand_and_ids_stay_while_there_is_no_model(rig, cli, old_state):

@@ -74,6 +74,8 @@ class DetectorInfo(Struct, frozen=True):
     """Fields whose value identifies an attacker who moves to a neighbouring address."""
     tool: str = ""
     """The dataset of the other tool, if the alert is that tool's."""
+    escalates_at: int = 0
+    """With this many events, an alert is one severity higher."""
 
 
 class Finding(Struct, gc=False, array_like=True):

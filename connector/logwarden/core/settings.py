@@ -206,6 +206,8 @@ class Settings(BaseSettings):
     """Your proxies, load balancers and CDNs, whose `X-Forwarded-For` header is believed."""
     own_networks: list[Network] = []
     """Your public addresses, which are never offered for blocking."""
+    geoip: list[FilePath] = []
+    """MMDB files, such as GeoLite2 City and ASN, for logins that the shipper did not locate."""
     learning_hours: PositiveFloat = 24
     """How long a host or account is watched before anything about it counts as unusual."""
     templates_dir: DirectoryPath | None = None

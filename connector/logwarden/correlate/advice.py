@@ -46,8 +46,7 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
 
     def found() -> Iterator[Indicator]:
         for alert in alerts:
-            # A login that is merely unusual may well be a colleague's.
-            knocking = [] if alert.inside and alert.severity < Severity.MEDIUM else alert.ips
+            knocking = [] if _may_be_a_colleague(alert) else alert.ips
             for ip in (*knocking, *alert.traces.get(CONTACTED, ()), *_called_back(alert)):
                 # Blocking an address that a crowd shares would cut off innocent people.
                 if not is_own(ip) and linker.address_weight(ip, alert.start):
@@ -62,6 +61,14 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
         if len(indicators) == MAX_INDICATORS:
             break
     return list(indicators)
+
+
+def _may_be_a_colleague(alert: Alert) -> bool:
+    """The login is merely unusual, or one of several, or an administrator may have done it."""
+    is_administrative = CLOUD in alert.traces and not alert.detector.tool
+    return alert.inside and (
+        alert.severity < Severity.MEDIUM or len(alert.ips) > 1 or is_administrative
+    )
 
 
 def own_machines(alerts: list[Alert], linker: Linker) -> list[str]:

@@ -29,6 +29,7 @@ MAX_NAMES = 10_000
 
 _LINKING = (".ip", ".entity_id")
 _ONE_LOWER = dict(zip(list(Severity)[1:], Severity, strict=False))
+_ONE_HIGHER = {lower: higher for higher, lower in _ONE_LOWER.items()}
 
 
 def period_of(entity: str) -> int:
@@ -59,6 +60,8 @@ def build_alert(
         seen = "; ".join(dict.fromkeys(reasons))
         matched = f"{counted(count, 'event')} matched{'. Noted: ' if seen else ''}{seen}."
         explanation = f"{detector.description} {matched}"
+        if count >= detector.escalates_at > 0:
+            severity = _ONE_HIGHER.get(severity, severity)
     else:
         is_trained = detector.id not in SCORING_DETECTORS
         verdict = (

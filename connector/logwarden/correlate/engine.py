@@ -14,18 +14,22 @@ from logwarden.core.records import SECOND, DetectorInfo, Finding
 from logwarden.correlate.alerts import MAX_EVIDENCE, alert_id, build_alert, cleared, period_of
 from logwarden.correlate.grouping import IncidentGrouper
 from logwarden.correlate.policy import Policy
+from logwarden.detect.entities import is_a_rare_destination
 from logwarden.detect.other_tools import as_reported
-from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.sigma.rules import Correlation
+from logwarden.detect.sigma.windows import completions
 from logwarden.detect.trained import TrainedModel
 from logwarden.research.models.base import SessionModel
 from logwarden.store.alerts import AlertStore, ClosureStore
+from logwarden.store.baseline import SightingStore
 from logwarden.store.database import Database
 from logwarden.store.dead_letters import DeadLetters
 from logwarden.store.findings import Cut, FindingStore, Scope, Span
 from logwarden.store.llm import KindStore
 
 _AT_A_TIME = 32
+_MOST_REREAD = 2000
+"""Findings before a change, for a rule with a long window. A flood would cost its square."""
 
 type _Session = tuple[Span, list[Finding]]
 
@@ -38,6 +42,7 @@ class AlertBuilder:
         self._findings = FindingStore(database)
         self._alerts = AlertStore(database)
         self._kinds = KindStore(database)
+        self._sightings = SightingStore(database)
         self._closures = ClosureStore(database)
         self._grouper = IncidentGrouper(database, policy.link_model, dead_letters)
 
@@ -83,10 +88,37 @@ class AlertBuilder:
                 list(in_parts(findings, retry, give_up))
 
     def _correlate(self, correlation: Correlation, span: Span) -> None:
-        bursts = _evaluate_windows(correlation, span, self._findings, self._policy.sigma)
+        bursts = self._evaluate_windows(correlation, span)
         if correlation.detector.id in self._policy.alerting:
             steps = correlation.distinct_steps
             self._rebuild(correlation.detector, bursts, steps, correlation.timespan)
+
+    def _evaluate_windows(self, rule: Correlation, changed: Span) -> list[Span]:
+        """Looks at each window that the change can reach. Returns the spans that satisfy it."""
+        store, first = self._findings, changed.first - rule.reach
+        if rule.slowly or rule.kind == "regularity":
+            before = changed._replace(first=first, last=changed.first - 1)
+            first = store.start_of_latest(before, _MOST_REREAD)
+        nearby = changed._replace(first=first, last=changed.last + rule.reach)
+        bursts: list[tuple[Span, int]] = []
+        passed_on: list[Finding] = []
+        for completion, timespan in completions(rule, store.within(nearby)):
+            if completion.time < changed.first:
+                continue  # only part of its window was read, and nothing in that window changed
+            if rule.rare_destination and not is_a_rare_destination(completion, self._sightings):
+                continue
+            window = changed._replace(first=completion.time - timespan, last=completion.time)
+            raised = completion.time
+            while bursts and window.first <= bursts[-1][0].last:
+                burst, raised = bursts.pop()
+                window = window._replace(first=min(burst.first, window.first))
+            bursts.append((window, raised))
+            passed_on += self._policy.sigma.passed_on(completion)
+        for burst, raised in bursts:
+            store.fire(burst, raised)
+        if passed_on:
+            store.add(passed_on)
+        return [burst for burst, _ in bursts]
 
     def _rebuild(
         self, detector: DetectorInfo, spans: list[Span], steps: int = 1, window: int = 0
@@ -121,31 +153,6 @@ class AlertBuilder:
             return
         incident_id = previous.incident_id if previous else ""
         self._grouper.file(replace(alert, incident_id=incident_id, window=window))
-
-
-def _evaluate_windows(
-    correlation: Correlation, changed: Span, store: FindingStore, engine: SigmaEngine
-) -> list[Span]:
-    """Looks at each window that the change can reach. Returns the spans that satisfy the rule."""
-    reach = correlation.timespan
-    nearby = changed._replace(first=changed.first - reach, last=changed.last + reach)
-    bursts: list[tuple[Span, int]] = []
-    passed_on: list[Finding] = []
-    for completion in correlation.completions(store.within(nearby)):
-        if completion.time < changed.first:
-            continue  # only part of its window was read, and nothing in that window changed
-        window = changed._replace(first=completion.time - reach, last=completion.time)
-        raised = completion.time
-        if bursts and window.first <= bursts[-1][0].last:
-            burst, raised = bursts.pop()
-            window = window._replace(first=burst.first)
-        bursts.append((window, raised))
-        passed_on += engine.passed_on(completion)
-    for burst, raised in bursts:
-        store.fire(burst, raised)
-    if passed_on:
-        store.add(passed_on)
-    return [burst for burst, _ in bursts]
 
 
 def _judge_quiet_sessions(

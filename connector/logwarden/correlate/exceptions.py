@@ -1,6 +1,7 @@
 """Exceptions: activity that the team has decided not to be alerted about."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
@@ -22,7 +23,8 @@ from logwarden.core.records import DetectorInfo, Event, Finding, stable_id
 from logwarden.core.settings import Network, Section, explained_faults, read_yaml
 from logwarden.detect.findings import entity_values
 from logwarden.detect.other_tools import RULE, tool_of
-from logwarden.detect.sigma.rules import RuleSet
+from logwarden.detect.sigma.log_sources import log_sources, origin_of
+from logwarden.detect.sigma.rules import CANCELLING, RuleSet
 from logwarden.enrich.templates import fits_template
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -96,12 +98,19 @@ class ExceptionFilter:
         self, exceptions: list[ExceptionRule], detectors: Iterable[DetectorInfo], rule_set: RuleSet
     ) -> None:
         self._exceptions = exceptions
-        ids = {name.lower(): each.id for each in detectors for name in (each.id, each.name)}
+        # By a rule's id or title: the rules that it stands for, and to which log source if not all.
+        named: dict[str, list[tuple[str, str]]] = defaultdict(list)
+        for id, *names in ((each.id, each.id, each.name) for each in detectors):
+            for name in names:
+                named[name.lower()].append((id, ""))
+        for former in rule_set.former:
+            for name in (former.id, former.title):
+                named[name.lower()].append((former.successor, former.log_source))
         self.unknown_rules = [
-            e.rule for e in exceptions if e.rule and not e.tool and e.rule.lower() not in ids
+            e.rule for e in exceptions if e.rule and not e.tool and e.rule.lower() not in named
         ]
         self._scopes = [
-            _with_parts(ids.get(each.rule.lower(), ""), rule_set) if each.rule else None
+            _scope(named.get(each.rule.lower(), []), rule_set) if each.rule else None
             for each in exceptions
         ]
 
@@ -113,14 +122,30 @@ class ExceptionFilter:
             return findings
         by_ref = {event.ref: event for event in events}
         for finding in findings:
+            if finding.step == CANCELLING:
+                continue
+            event = by_ref[finding.ref]
             for exception, scope in active:
-                in_scope = scope is None or finding.detector in scope or exception.names(finding)
-                if in_scope and exception.covers(finding, by_ref[finding.ref]):
+                in_scope = (
+                    scope is None or _is_in(scope, finding, event) or exception.names(finding)
+                )
+                if in_scope and exception.covers(finding, event):
                     finding.detector, finding.entity = exception.id, finding.detector
                     finding.fired_at = finding.kind_id = None
                     finding.text, finding.step = "", 0
                     break
         return findings
+
+
+def _scope(rules: list[tuple[str, str]], rule_set: RuleSet) -> dict[str, str]:
+    """Each detector with the log source that it is limited to. No limit outranks a limit."""
+    ordered = sorted(rules, key=lambda rule: not rule[1])
+    return {part: source for id, source in ordered for part in _with_parts(id, rule_set)}
+
+
+def _is_in(scope: dict[str, str], finding: Finding, event: Event) -> bool:
+    source = scope.get(finding.detector)
+    return source == "" or (source is not None and source in log_sources(origin_of(event.fields)))
 
 
 def _with_parts(detector_id: str, rule_set: RuleSet) -> set[str]:

@@ -49,10 +49,12 @@ def build_incident(incident_id: str, database: Database) -> Incident | None:
 def _title(alerts: list[Alert]) -> str:
     worst = max(alerts, key=lambda alert: (alert.severity, alert.risk))
     hosts = _each(a.hosts for a in alerts if a.inside and CLOUD not in a.traces)
-    if is_intrusion(alerts) and hosts:
+    accounts = _each(a.users for a in alerts if a.inside and CLOUD in a.traces)
+    if is_intrusion(alerts) and (hosts or accounts):
         origin = _each(alert.ips for alert in alerts)
         source = f" from {listed(origin, 2)}" if origin else ""
-        return f"Intrusion into {listed(hosts)}{source}: {worst.detector.name}"
+        victims = listed(hosts) or f"the account {listed(accounts)}"
+        return f"Intrusion into {victims}{source}: {worst.detector.name}"
     others = {alert.detector.name for alert in alerts} - {worst.detector.name}
     return title_of(worst) + (f", and {counted(len(others), 'other finding')}" if others else "")
 

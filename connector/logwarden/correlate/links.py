@@ -11,12 +11,16 @@ from itertools import islice
 from logwarden.core.addresses import is_loopback
 from logwarden.core.records import DAY, HOUR, MINUTE, Alert, Link, link_key
 from logwarden.detect.entities import is_personal
+from logwarden.enrich.roles import CLOUD
+from logwarden.parsers.marking import account_of
 from logwarden.store.baseline import SightingStore
 
 ADDRESS_REACH = DAY
 INSIDE_REACH = 2 * HOUR
 BREAK_IN_REACH = HOUR
 """From an attack on a host to activity inside it."""
+CLOUD_REACH = 12 * HOUR
+"""A stolen session is used at leisure, and leaves no trail of processes to follow."""
 LEAST_REACH = 2 * MINUTE
 MAX_LINKS = 100_000
 """Of one sort, for one alert. Each host has links for each account."""
@@ -65,8 +69,8 @@ class Linker:
         else:
             for host in alert.hosts or [""]:
                 yield _shared(alert, LEAST_REACH, "route", ip, host)
-        for user in filter(is_personal, alert.users):
-            yield _shared(alert, ADDRESS_REACH, "visitor", ip, user)
+        for account in _accounts(alert):
+            yield _shared(alert, ADDRESS_REACH, "visitor", ip, account)
         if owner := self.host_at(ip):
             yield from self._on_host(alert, owner)
 
@@ -75,9 +79,10 @@ class Linker:
             yield _shared(alert, weight * INSIDE_REACH, "host", host)
 
     def _of_accounts(self, alert: Alert) -> Iterator[Link]:
-        for user in filter(is_personal, alert.users):
-            if weight := self._weight("hosts_of", user.lower(), alert.start):
-                yield _shared(alert, weight * INSIDE_REACH, "account", user)
+        reach = CLOUD_REACH if CLOUD in alert.traces else INSIDE_REACH
+        for account in _accounts(alert):
+            if weight := self._weight("hosts_of", account, alert.start):
+                yield _shared(alert, weight * reach, "account", account)
 
     def _inside(self, alert: Alert, host: str) -> Iterator[Link]:
         yield from self._on_host(alert, host)
@@ -115,6 +120,14 @@ class Linker:
         reach = BREAK_IN_REACH * self._weight("attackers_of", target, alert.start)
         keys = link_key("activity in", target), link_key("attack on", target)
         return Link(*keys, alert.start - round(max(reach, LEAST_REACH)), alert.end)
+
+
+def _accounts(alert: Alert) -> list[str]:
+    """Several people can use one cloud role, whose records also name the person."""
+    people = (
+        alert.traces.get("logwarden.account") if CLOUD in alert.traces and alert.inside else None
+    )
+    return list(filter(is_personal, people or map(account_of, alert.users)))
 
 
 def _shared(alert: Alert, reach: float, kind: str, *names: str) -> Link:

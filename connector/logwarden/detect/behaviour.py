@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from logwarden.core.clock import END_OF_TIME, as_datetime, now
+from logwarden.core.places import COUNTRY, network_of
 from logwarden.core.records import DAY, HOUR, MINUTE, Activity, Event, Template
-from logwarden.detect.findings import MAX_NAME, add_signal, is_login
+from logwarden.detect.findings import MAX_NAME, add_signal, host_of, is_login
 from logwarden.store.baseline import ActivityStore, Sighting, SightingStore, sample_of
 from logwarden.store.database import Database
 
@@ -30,6 +31,9 @@ _SAYS = {
     "new_template": "a kind of line that {owner} had not logged before",
     "new_user": "the first login of {value} on {owner}",
     "new_address": "the first login of {owner} from {value}",
+    "new_network": "the first login of {owner} from the network {value}",
+    "new_country": "the first login of {owner} from the country {value}",
+    "new_action": "the first time in {owner} that {value}",
     "odd_hour": "the first login of {owner} at this time of day",
     "new_parent": "the first time on {owner} that {value}",
     "new_tool_alert": 'the first "{value}" for {owner}',
@@ -100,7 +104,7 @@ def activity_of(events: list[Event]) -> list[Activity]:
     """Samples each host's events in each period, for counting. The result is in time order."""
     refs: dict[tuple[int, str], list[str]] = defaultdict(list)
     for event in events:
-        if "host.name" in event.fields:
+        if "host.name" in event.fields and "logwarden.action" not in event.fields:
             refs[event.time // PERIOD, event.fields["host.name"][:MAX_NAME]].append(event.ref)
     return [
         Activity(host, period * PERIOD, sample_of(it))
@@ -118,12 +122,15 @@ class Behaviour:
         """Puts a signal on each event that is the first of its kind after the learning period."""
         earliest = self._first_seen.among(behaviours_in(events, (each.id for each in templates)))
         for sighting, event in sorted(earliest.items(), key=lambda pair: pair[1].time):
-            is_first = self._sightings.record(sighting, event.time, event.ref)
-            if (
-                is_first
-                and event.time - self._sightings.watched_since(sighting) > self._learning_period
-            ):
-                signal, owner, value = sighting
+            if not self._sightings.record(sighting, event.time, event.ref):
+                continue
+            signal, owner, value = sighting
+            if signal in ("new_address", "new_network"):  # these need no learning period
+                event.fields["logwarden.first"] = [*event.fields.get("logwarden.first", ()), signal]
+                event.fields.setdefault("logwarden.signals", [])
+            if signal == "new_network" and NETWORK not in event.fields:
+                continue  # without its number, it says no more than the new address does
+            if event.time - self._sightings.watched_since(sighting) > self._learning_period:
                 add_signal(event.fields, signal, _SAYS[signal].format(owner=owner, value=value))
 
 
@@ -131,22 +138,34 @@ def behaviours_in(
     events: list[Event], templates: Iterable[str]
 ) -> Iterator[tuple[Sighting, Event]]:
     for event, template in zip(events, templates, strict=True):
-        if "host.name" not in (fields := event.fields):
+        if "logwarden.account" in (fields := event.fields):
+            yield from ((sighting, event) for sighting in _of_an_account(event))
+        if "host.name" not in fields or not (host := host_of(fields)):
             continue
-        host = fields["host.name"][:MAX_NAME]
         if "logwarden.tool_alert" in fields:
             yield ("new_tool_alert", host, fields["rule.name"][:MAX_NAME]), event
         else:
             yield ("new_template", host, template), event
-        if "event.outcome" in fields and is_login(fields):
-            user = fields["user.name"][:MAX_NAME]
-            yield ("new_user", host, user), event
-            yield ("odd_hour", user, str(as_datetime(event.time).hour // _PART_OF_DAY)), event
-            if address := fields.get("source.ip"):
-                yield ("new_address", user, address), event
         if "process.parent.executable" in fields and "process.executable" in fields:
             family = fields["process.parent.executable"], fields["process.executable"]
             yield ("new_parent", host, " started ".join(map(_program, family))), event
+
+
+def _of_an_account(event: Event) -> Iterator[Sighting]:
+    fields, account = event.fields, event.fields["logwarden.account"]
+    if is_login(fields):
+        if host := host_of(fields):
+            yield "new_user", host, fields["user.name"][:MAX_NAME]
+        yield "odd_hour", account, str(as_datetime(event.time).hour // _PART_OF_DAY)
+        if address := fields.get("source.ip"):
+            yield "new_address", account, address
+            yield "new_network", account, network_of(fields)
+        if country := fields.get(COUNTRY):
+            yield "new_country", account, str(country)[:8]
+    elif "logwarden.change" in fields:
+        # The service is what is learned, so that a new account's first act is new too.
+        did = f"{account} did {fields['logwarden.action']}"[:MAX_NAME]
+        yield "new_action", fields.get("event.dataset", "a service")[:MAX_NAME], did
 
 
 def _program(path: str) -> str:

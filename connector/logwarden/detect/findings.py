@@ -1,5 +1,6 @@
 """Who an event is about, and the record of it that a detector keeps."""
 
+import re
 from collections.abc import Iterable
 
 from logwarden.core.display import printable, shorten
@@ -11,9 +12,14 @@ from logwarden.enrich.templates import MAX_SHAPE, content_of_shape
 MAX_TEXT = 1000
 MAX_NAME = 200
 
-_TRACES = (
-    *("destination.ip", "user_agent.original"),
+TRACES = (
+    *("destination.ip", "user_agent.original", "logwarden.account"),
     *("process.executable", "process.entity_id", "process.parent.entity_id"),
+)
+# The fields of an audit record that say what was acted on, and how.
+_PARTICULARS = re.compile(
+    r"(?i)(?:parameters|modifiedproperties|requestobject|objectref)\.(?!name$|(?:\w+\.)?oldvalue$)"
+    r"|(?:objectid|resourceid|repo|alternateid|new_value|setting\.name|target\.(?:email|name))$"
 )
 
 
@@ -35,7 +41,30 @@ def _excerpt(event: Event) -> str:
     text, command = event.text, event.fields.get("process.command_line")
     if command and (command not in text or text[0] in "{<"):
         text = command
+    elif "logwarden.action" in event.fields:
+        text = _audit_line(event.fields)
     return shorten(text, MAX_TEXT)
+
+
+def _audit_line(fields: Fields) -> str:
+    """An audit record is long, and its first thousand characters are mostly identifiers."""
+    get = fields.get
+    words = {
+        "": f"{get('event.dataset', 'audit')}: {fields['logwarden.action']}",
+        " by ": get("user.email") or get("user.name"),
+        " from ": get("source.ip"),
+        ", ": get("event.outcome"),
+        ": ": get("event.reason"),
+    }
+    particulars = {
+        (name.rpartition(".")[2], " ".join(str(value).split()))
+        for name, value in fields.items()
+        if _PARTICULARS.search(name) and not name.startswith("actor.")
+    }
+    # The shortest come first, so that a long policy document does not crowd out the rest.
+    pairs = sorted((f"{name}={value}" for name, value in particulars), key=lambda it: (len(it), it))
+    head = "".join(f"{word}{value}" for word, value in words.items() if value)
+    return f"{head.rstrip('.')}. {', '.join(pairs)}".strip()
 
 
 def finding_of(
@@ -43,19 +72,21 @@ def finding_of(
     detector: str,
     entity: str | None = None,
     more_traces: Iterable[tuple[str, str]] = (),
+    is_redacted: bool = False,
 ) -> Finding:
     """Makes a finding. Its default entity is the remote address, or else the host and user."""
-    event = redacted(event)
-    get = event.fields.get
-    ip, host, user = get("source.ip", ""), get("host.name", ""), get("user.name", "")
+    event = event if is_redacted else redacted(event)
+    get, roles = event.fields.get, dict(roles_in(event.fields))
+    ip, host, user = get("source.ip", ""), host_of(event.fields), get("user.name", "")
     is_traffic = "url.original" in event.fields or ("destination.ip" in event.fields and not user)
     let_in = get("event.outcome") == "success" and not is_traffic
-    inside = not ip or let_in or "process.executable" in event.fields
+    # Whoever is refused an action in a cloud service has already logged in to it.
+    acts = "logwarden.action" in event.fields and "logwarden.login" not in event.fields
+    inside = not ip or let_in or acts or "process.executable" in event.fields
     if entity is None:
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
-    traces = [(name, value) for name in _TRACES if (value := get(name))]
-    roles = dict(roles_in(event.fields))
+    traces = [(name, value) for name in TRACES if (value := get(name))]
     traces += [*roles.items(), *more_traces]
     if inside:
         traces.append(("template", content_of_shape(event.shape)))
@@ -66,7 +97,7 @@ def finding_of(
         ref=event.ref,
         text=_excerpt(event),
         ip=ip,
-        host=host[:MAX_NAME],
+        host=host,
         user=user[:MAX_NAME],
         inside=inside,
         weight=get("logwarden.repeats", 1),
@@ -77,6 +108,11 @@ def finding_of(
     )
 
 
+def host_of(fields: Fields) -> str:
+    """A cloud service's record may name the tenant or the collector as its host. It has none."""
+    return "" if "logwarden.action" in fields else fields.get("host.name", "")[:MAX_NAME]
+
+
 def _was_refused(fields: Fields) -> bool:
     if status := fields.get("http.response.status_code"):
         return str(status).startswith("4")
@@ -85,11 +121,7 @@ def _was_refused(fields: Fields) -> bool:
 
 def is_login(fields: Fields) -> bool:
     """A successful one, and not by a Windows machine account."""
-    return (
-        fields.get("event.outcome") == "success"
-        and "authentication" in str(fields.get("event.category"))
-        and not fields.get("user.name", "$").endswith("$")
-    )
+    return fields.get("logwarden.login") == "success" and "logwarden.account" in fields
 
 
 def add_signal(fields: Fields, signal: str, says: str) -> None:

@@ -5,10 +5,12 @@ from bisect import bisect_right
 
 from msgspec.structs import replace
 
+from logwarden.core.attack import tactics_among
 from logwarden.core.memo import Memo
 from logwarden.core.records import DAY, HOUR, DetectorInfo, Event, Fields, Finding, Severity
 from logwarden.core.secrets import redact
 from logwarden.detect.findings import MAX_NAME, add_signal, entity_key, entity_values
+from logwarden.parsers.marking import target_of
 from logwarden.store.baseline import SightingStore
 from logwarden.store.database import Database
 
@@ -54,6 +56,19 @@ _NAMES_A_SEVERITY = re.compile(
 )
 _is_a_severity = Memo(lambda name: bool(_NAMES_A_SEVERITY.search(name)), budget=1_000_000)
 
+# The tactic that an alert's name speaks of, for tools that give none. The first that fits is taken.
+_TACTICS = {
+    "reconnaissance": r"scan|\bprob(?:e|ing)\b|\b40[0-4]\b|forbidden|enumerat|\brecon",
+    "credential-access": r"brute|spray|credential|(?:log.?[io]n|authentication) fail|failed log",
+    "privilege-escalation": r"privilege|escalat|\bsudo\b|\bto root\b|changed uid|setuid",
+    "command-and-control": r"beacon|\bc2\b|\bcnc\b|trojan|backdoor|botnet|tunnel",
+    "execution": r"shell|command (?:injection|execution)|code execution|malware",
+    "initial-access": r"exploit|injection|traversal|\bxss\b|web attack|suspicious url|\bcve-",
+    "persistence": r"persisten|new (?:user|account|service)|(?:user|account) (?:added|created)",
+    "exfiltration": r"exfiltrat|data (?:leak|theft|loss)",
+}
+_OWN_TACTIC = ("threat.tactic.name", "rule.mitre.tactic")
+
 _NAMED_BY = ("rule.name", "fortinet.firewall.attack", "message", "event.reason", "event.action")
 _MAY_BE_ONE = frozenset({"event.kind", "event.category"})
 _THREATS = re.compile("intrusion_detection|malware")
@@ -89,8 +104,27 @@ def weigh_tool_alerts(events: list[Event], database: Database) -> None:
         if (weight := _weight(fields)) < _HIGH:
             weight /= 1 + earlier_hours[name, hour] / HALVING_HOURS
         fields["logwarden.tool_alert"] = round(weight, 3)
+        if tactic := _tactic_of(fields, name):
+            fields["logwarden.tactic"] = tactic
+            fields["logwarden.target"] = target_of(fields)
+            fields["logwarden.earlier_hours"] = earlier_hours[name, hour]
         if weight >= WEAK_SIGNAL:
             add_signal(fields, "tool_alert", f'another tool reported "{name}"')
+
+
+def _tactic_of(fields: Fields, name: str) -> str | None:
+    """Only the first of the tool's own counts: Wazuh gives a plain login four."""
+    if by_name := _tactic_in[name]:
+        return by_name
+    own = next(filter(None, map(fields.get, _OWN_TACTIC)), "")
+    tags = (str(tag).lower().replace(" ", "-") for tag in (own if type(own) is list else [own]))
+    return next(iter(tactics_among(tags)), None)
+
+
+_tactic_in = Memo(
+    lambda name: next((it for it, words in _TACTICS.items() if re.search(words, name.lower())), ""),
+    budget=1_000_000,
+)
 
 
 def under_its_own_name(finding: Finding, fields: Fields) -> Finding:

@@ -25,7 +25,8 @@ def roles_in(fields: Fields) -> Iterator[tuple[str, str]]:
     get = fields.get
     service = get("event.dataset", "").partition(".")[0]
     is_on_a_machine = service in _CLOUDS and ("host.id" in fields or "url.original" in fields)
-    if (service in _SERVICES or _is_about_an_account(fields)) and not is_on_a_machine:
+    is_in_a_service = service in _SERVICES or _is_about_an_account(fields)
+    if "logwarden.action" in fields or (is_in_a_service and not is_on_a_machine):
         yield CLOUD, service or "a service"
     if (source := get("source.ip")) and _is_own(source, fields):
         if not is_internal(source):

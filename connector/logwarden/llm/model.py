@@ -41,6 +41,7 @@ _NOT_NAMES = re.compile(
     r"|not|after|before|then|but|if|via|ran|runs|made|sent|got|took|tries|agents?|inputs?|data|names?"
     r"|accounts?|logs?|logins?|errors?|side|access|credentials|passwords?|requests?|responses?|files?"
     r"|table|owner|header|process|system|compromise|takeover|privileges|rights|sessions?|ids?|user"
+    r"|commands?|scripts?|address(?:es)?|software|connections?|shell"
 )
 
 

@@ -82,7 +82,8 @@ class FindingStore:
         )
         times: dict[tuple[str, str], list[int]] = {}
         for finding in findings:
-            times.setdefault((finding.detector, finding.entity), []).append(finding.time)
+            if finding.step >= 0:  # one that only cancels others can complete no window
+                times.setdefault((finding.detector, finding.entity), []).append(finding.time)
         self._sql.executemany(
             f"INSERT INTO touched VALUES (?, ?, ?, ?) {_TOUCH}",
             ((*group, min(seen), max(seen)) for group, seen in times.items()),
@@ -113,6 +114,11 @@ class FindingStore:
         query = f"SELECT {_COLUMNS} FROM findings WHERE {_IN_SPAN} ORDER BY time DESC LIMIT ?"
         return [Finding(*row) for row in self._sql.execute(query, (*span, limit))]
 
+    def start_of_latest(self, span: Span, count: int) -> int:
+        """The time from which the span has its latest `count` findings."""
+        query = f"SELECT time FROM findings WHERE {_IN_SPAN} ORDER BY time DESC LIMIT 1 OFFSET ?"
+        return next((time for (time,) in self._sql.execute(query, (*span, count))), span.first)
+
     def within(self, span: Span) -> Iterator[Finding]:
         query = f"SELECT {_COLUMNS} FROM findings WHERE {_IN_SPAN} ORDER BY time, step, ref, value"
         return (Finding(*row) for row in self._sql.execute(query, span))
@@ -124,7 +130,8 @@ class FindingStore:
 
     def fire(self, span: Span, at: int) -> None:
         self._sql.execute(
-            f"UPDATE findings SET fired_at = ? WHERE {_IN_SPAN} AND coalesce(fired_at > ?, 1)",
+            f"""UPDATE findings SET fired_at = ?
+                WHERE {_IN_SPAN} AND step >= 0 AND coalesce(fired_at > ?, 1)""",
             (at, *span, at),
         )
 

@@ -1,12 +1,14 @@
 """Runs a rule set on events."""
 
 import math
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from msgspec.structs import replace
 
+from logwarden.core.places import Places
 from logwarden.core.records import Event, Finding, stable_id
 from logwarden.core.redaction import redacted
 from logwarden.detect.findings import entity_key, entity_values, finding_of
@@ -19,16 +21,21 @@ from logwarden.detect.sigma.log_sources import (
     values_of,
 )
 from logwarden.detect.sigma.matcher import Matcher
-from logwarden.detect.sigma.rules import Correlation, Rule, RuleSet
+from logwarden.detect.sigma.rules import CANCELLING, Correlation, Rule, RuleSet, Step
+from logwarden.parsers.marking import mark_activity
+
+_PLACE = re.compile(r"[A-Z]{0,2}(?: -?\d{1,3}\.\d){0,2}")
 
 
 class SigmaEngine:
     def __init__(self, rule_set: RuleSet) -> None:
         self.rule_set = rule_set
-        self._feeds: dict[str, list[tuple[Correlation, int]]] = defaultdict(list)
-        for correlation in rule_set.correlations.values():
-            for position, step in enumerate(correlation.steps):
-                self._feeds[step.rule_id].append((correlation, position))
+        self._feeds: dict[str, list[tuple[Correlation, Step, int]]] = defaultdict(list)
+        for each in rule_set.correlations.values():
+            for position, step in enumerate(each.steps):
+                self._feeds[step.rule_id].append((each, step, each.step_of(position)))
+            if last := each.cancelled_by:
+                self._feeds[last.rule_id].append((each, last, CANCELLING))
         self._matchers: dict[tuple[str, ...], Matcher] = {}
         self._route = lru_cache(maxsize=4096)(self._build_route)
 
@@ -38,22 +45,37 @@ class SigmaEngine:
 
     def findings(self, events: list[Event]) -> Iterator[Finding]:
         for event in events:
-            for rule in self.matches(event):
-                rule_id = rule.detector.id
-                if rule_id not in self.rule_set.silent:
-                    finding = replace(finding_of(event, rule_id), fired_at=event.time)
-                    is_anothers = rule_id == RULE and "logwarden.tool_alert" in event.fields
-                    yield under_its_own_name(finding, event.fields) if is_anothers else finding
-                for correlation, step in self._feeds[rule_id]:
-                    yield from _correlated(event, correlation, step)
+            mark_activity(event.fields)
+            if "logwarden.login" in event.fields:
+                Places().locate(event.fields)
+            if rules := self.matches(event):
+                yield from self._findings_of(event, rules)
+
+    def _findings_of(self, event: Event, rules: list[Rule]) -> Iterator[Finding]:
+        shown = redacted(event)
+        common = finding_of(shown, "", is_redacted=True)
+        for rule in rules:
+            rule_id = rule.detector.id
+            if rule_id not in self.rule_set.silent:
+                finding = replace(common, detector=rule_id, fired_at=event.time)
+                is_anothers = rule_id == RULE and "logwarden.tool_alert" in event.fields
+                yield under_its_own_name(finding, event.fields) if is_anothers else finding
+            for correlation, step, number in self._feeds[rule_id]:
+                if (entity := _entity(correlation, step, event, shown)) is not None:
+                    place = {"detector": correlation.detector.id, "entity": entity, "step": number}
+                    if number == CANCELLING:
+                        place |= {"text": "", "traces": ""}
+                    for value in _measured(correlation, event):
+                        yield replace(common, **place, value=value)
 
     def passed_on(self, completion: Finding) -> Iterator[Finding]:
         """An event that completes a correlation is a match for those that refer to it."""
-        for outer, step in self._feeds[completion.detector]:
-            values = entity_values(completion.entity)
-            entity = entity_key((name, values[name]) for name in outer.group_by)
-            place = {"detector": outer.detector.id, "entity": entity, "step": outer.step_of(step)}
-            yield replace(completion, **place, fired_at=None)
+        for outer, _, number in self._feeds[completion.detector]:
+            values = entity_values(completion.traces) | entity_values(completion.entity)
+            if values.keys() >= set(outer.group_by):
+                entity = entity_key((name, values[name]) for name in outer.group_by)
+                place = {"detector": outer.detector.id, "entity": entity, "step": number}
+                yield replace(completion, **place, fired_at=None, value="")
 
     def _build_route(self, origin: OriginKey) -> tuple[list[Rule], Matcher]:
         sources = log_sources(origin)
@@ -64,24 +86,28 @@ class SigmaEngine:
         return rules, self._matchers[ids]
 
 
-def _correlated(event: Event, correlation: Correlation, step: int) -> Iterator[Finding]:
-    """Nothing, for an event that lacks a field which the correlation groups by or measures."""
-    fields = correlation.steps[step].group_fields
-    group = [value_of(event.fields, name) for name in fields]
-    if None in group:
-        return
-    shown = redacted(event)
-    entity = entity_key(
-        (name, value if value_of(shown.fields, field) == value else stable_id(value))
-        for name, field, value in zip(correlation.group_by, fields, group, strict=True)
-    )
-    for value in values_of(event.fields, correlation.field) if correlation.field else [""]:
-        if not correlation.field or correlation.kind == "value_count" or _is_number(value):
-            finding = finding_of(event, correlation.detector.id, entity)
-            finding.step = correlation.step_of(step)
-            # Only its being distinct matters, and it may be a secret.
-            finding.value = stable_id(value) if correlation.kind == "value_count" else value
-            yield finding
+def _entity(correlation: Correlation, step: Step, event: Event, shown: Event) -> str | None:
+    """None, for an event that lacks a field which the correlation groups by."""
+    pairs = []
+    for name, field in zip(correlation.group_by, step.group_fields, strict=True):
+        if (value := value_of(event.fields, field)) is None:
+            return None
+        is_a_secret = shown is not event and value_of(shown.fields, field) != value
+        pairs.append((name, stable_id(value) if is_a_secret else value))
+    return entity_key(pairs)
+
+
+def _measured(correlation: Correlation, event: Event) -> Iterable[str]:
+    """Where only a value's being distinct matters it is hashed, since it may be a secret."""
+    values = values_of(event.fields, correlation.field) if correlation.field else []
+    match correlation.kind:
+        case "value_count":
+            return map(stable_id, values)
+        case "speed":
+            return filter(_PLACE.fullmatch, values)
+        case kind if kind.startswith("value_"):
+            return filter(_is_number, values)
+    return [stable_id(values[0]) if values else ""]
 
 
 def _is_number(text: str) -> bool:

@@ -8,7 +8,11 @@ import re2
 import yaml
 from sigma import conditions, types
 from sigma.collection import SigmaCollection
-from sigma.correlations import SigmaCorrelationCondition, SigmaCorrelationRule
+from sigma.correlations import (
+    SigmaCorrelationCondition,
+    SigmaCorrelationRule,
+    SigmaCorrelationTimespan,
+)
 from sigma.exceptions import SigmaRuleLocation
 from sigma.filters import SigmaFilter
 from sigma.rule import SigmaRule
@@ -16,18 +20,21 @@ from sigma.rule import SigmaRule
 from logwarden.core.attack import tactics_among
 from logwarden.core.errors import RuleError
 from logwarden.core.records import SECOND, DetectorInfo, Severity, stable_id
+from logwarden.detect.findings import TRACES
 from logwarden.detect.sigma.log_sources import ecs_names
 from logwarden.detect.sigma.rules import (
     WHOLE_TEXT,
     Atom,
     Condition,
     Correlation,
+    FormerRule,
     Node,
     Rule,
     RuleSet,
     Step,
     rule_files,
 )
+from logwarden.detect.sigma.windows import STATISTICS
 
 _WILDCARDS = {types.SpecialChars.WILDCARD_MULTI: ".*", types.SpecialChars.WILDCARD_SINGLE: "."}
 
@@ -127,14 +134,20 @@ def load_rules(folders: Iterable[Path]) -> RuleSet:
             if isinstance(item, SigmaRule):
                 loaded.rules[_id_of(item)] = _rule(item, filters)
             else:
-                correlation = loaded.correlations[_id_of(item)] = _correlation(item, ids, loaded)
+                loaded.correlations[_id_of(item)] = _correlation(item, ids, loaded)
                 if not item.generate:
-                    loaded.silent.update(step.rule_id for step in correlation.steps)
+                    loaded.silent.update(ids[name] for name in _references(item))
+            loaded.former += (
+                FormerRule(each["id"], each["title"], each["log_source"], _id_of(item))
+                for each in item.custom_attributes.get("replaces", ())
+            )
         except _MALFORMED as error:
             loaded.problems.append(f"{item.source}: {item.title}: {_reason(error)}")
     for item in by_id.values():
         if isinstance(item, SigmaCorrelationRule) and item.generate:
             loaded.silent -= {ids.get(name) for name in _references(item)}
+        if item.custom_attributes.get("standalone"):
+            loaded.silent.discard(_id_of(item))
     return loaded
 
 
@@ -166,8 +179,13 @@ def _id_of(rule: Parsed) -> str:
 
 
 def _references(rule: Parsed) -> list[str]:
-    references = rule.rules if isinstance(rule, SigmaCorrelationRule) else None
-    return [each.reference for each in references or []]
+    """The names of the rules that it correlates, and last of the one that cancels them."""
+    if not isinstance(rule, SigmaCorrelationRule):
+        return []
+    names = [each.reference for each in rule.rules or []]
+    if cancelling := rule.custom_attributes.get("cancelled_by"):
+        names.append(str(cancelling))
+    return names
 
 
 def _referenced_first(by_id: dict[str, Parsed], ids: dict[str, str]) -> Iterator[Parsed]:
@@ -196,6 +214,7 @@ def _detector(rule: Parsed) -> DetectorInfo:
         techniques=tuple(tag.upper() for tag in tags if _TECHNIQUE.fullmatch(tag)),
         author=rule.author or "",
         links=tuple(map(str, rule.custom_attributes.get("links", ()))),
+        escalates_at=int(rule.custom_attributes.get("escalates_at", 0)),
     )
 
 
@@ -210,7 +229,10 @@ def _rule(rule: SigmaRule, filters: list[SigmaFilter]) -> Rule:
 
 
 def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSet) -> Correlation:
-    condition, kind = rule.condition, rule.type.name.lower()
+    condition, ours = rule.condition, rule.custom_attributes
+    kind = ours.get("statistic", rule.type.name.lower())
+    if "statistic" in ours and kind not in STATISTICS:
+        raise RuleError(f"its statistic must be one of {', '.join(STATISTICS)}")
     if not isinstance(condition, SigmaCorrelationCondition):
         raise RuleError("boolean conditions between correlated rules are not supported")
     if condition.op.name not in ("GT", "GTE", "EQ"):
@@ -227,7 +249,7 @@ def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSe
         inner = loaded.correlations.get(rule_id)
         if not inner and rule_id not in loaded.rules:
             raise RuleError(f"it refers to {reference}, which is missing or cannot run")
-        if inner and (condition.fieldref or not set(group_by) <= set(inner.group_by)):
+        if inner and (condition.fieldref or not set(group_by) <= {*inner.group_by, *TRACES}):
             raise RuleError(f"it needs a field that {reference} does not group by")
         aliases = {
             alias.alias: name
@@ -236,6 +258,9 @@ def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSe
             if target.reference == reference
         }
         steps.append(Step(rule_id, tuple(aliases.get(name, name) for name in names)))
+    cancelled_by = steps.pop() if ours.get("cancelled_by") else None
+    if cancelled_by and cancelled_by.rule_id not in loaded.rules:
+        raise RuleError("cancelled_by must name a plain rule")
     return Correlation(
         detector=_detector(rule),
         kind=kind,
@@ -246,4 +271,11 @@ def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSe
         inclusive=kind == "temporal_ordered" or condition.op.name != "GT",
         field=condition.fieldref,
         percentile=min(99, max(1, condition.percentile or 50)),
+        slowly=_window(**ours["slowly"]) if "slowly" in ours else None,
+        cancelled_by=cancelled_by,
+        rare_destination=bool(ours.get("rare_destination")),
     )
+
+
+def _window(timespan: str, gte: float) -> tuple[int, float]:
+    return SigmaCorrelationTimespan(timespan).seconds * SECOND, float(gte)

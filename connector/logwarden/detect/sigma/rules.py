@@ -1,15 +1,12 @@
 """Rules and correlations as plain data. A condition is a tree of and, or and not over atoms."""
 
-import statistics
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
-from logwarden.core.records import DetectorInfo, Finding
+from logwarden.core.records import DetectorInfo
 
 
 def rule_files(folder: Path) -> list[Path]:
@@ -33,10 +30,15 @@ class Step:
     """This rule's own names for the correlation's `group_by`."""
 
 
+CANCELLING = -1
+"""The step of a finding that takes earlier ones out of their window, and is never evidence."""
+
+
 @dataclass(frozen=True)
 class Correlation:
     detector: DetectorInfo
     kind: str
+    """One of Sigma's types, or a statistic of ours."""
     steps: tuple[Step, ...]
     group_by: tuple[str, ...]
     timespan: int
@@ -45,72 +47,38 @@ class Correlation:
     """Whether reaching the threshold is enough, or it must be passed."""
     field: str | None = None
     percentile: int = 50
+    slowly: tuple[int, float] | None = None
+    """A longer timespan and its threshold, which also satisfy the rule."""
+    cancelled_by: Step | None = None
+    """Its matches cancel the earlier ones that have the same `field`, or without a field, all."""
+    rare_destination: bool = False
+    """Whether it applies only to a destination that is new, and that few machines contact."""
 
     @property
     def distinct_steps(self) -> int:
-        return len(self.steps) if self.kind.startswith("temporal") else 1
+        return len(self.steps) if self.kind.startswith(("temporal", "speed")) else 1
+
+    @property
+    def windows(self) -> list[tuple[int, float]]:
+        """Each timespan with its threshold, the shortest first."""
+        return [(self.timespan, self.threshold), *filter(None, [self.slowly])]
+
+    @property
+    def reach(self) -> int:
+        return self.windows[-1][0]
 
     def step_of(self, position: int) -> int:
         """In a count, which rule matched is immaterial, and an event that matches two is one."""
         return position % self.distinct_steps
 
-    def completions(self, findings: Iterable[Finding]) -> Iterator[Finding]:
-        """Of one group's findings, in time order, each one that ends a satisfying window."""
-        window = _Window(self)
-        for finding in findings:
-            window.slide_to(finding)
-            measure = window.measure()
-            if measure > self.threshold or (self.inclusive and measure == self.threshold):
-                yield finding
 
+class FormerRule(Struct, frozen=True):
+    """A rule for one product that a general one has replaced. Exceptions may still name it."""
 
-class _Window:
-    def __init__(self, correlation: Correlation) -> None:
-        self._rule = correlation
-        self._findings: deque[Finding] = deque()
-        self._distinct: Counter[str | int] = Counter()
-        self._total = 0.0
-        # For each step, the latest start of a chain that has come this far in order.
-        self._chain_starts: dict[int, int] = {}
-
-    def slide_to(self, newest: Finding) -> None:
-        self._findings.append(newest)
-        self._count(newest, +1)
-        while newest.time - self._findings[0].time > self._rule.timespan:
-            self._count(self._findings.popleft(), -1)
-        start = self._chain_starts.get(newest.step - 1) if newest.step else newest.time
-        if start is not None:
-            self._chain_starts[newest.step] = start
-
-    def _count(self, finding: Finding, sign: int) -> None:
-        match self._rule.kind:
-            case "event_count":
-                self._total += sign * finding.weight
-            case "value_sum" | "value_avg":
-                self._total += sign * float(finding.value)
-            case "value_count" | "temporal":
-                key = finding.step if self._rule.kind == "temporal" else finding.value
-                self._distinct[key] += sign
-                if not self._distinct[key]:
-                    del self._distinct[key]
-
-    def measure(self) -> float:
-        match self._rule.kind:
-            case "event_count" | "value_sum":
-                return self._total
-            case "value_count" | "temporal":
-                return len(self._distinct)
-            case "value_avg":
-                return self._total / len(self._findings)
-            case "temporal_ordered":
-                newest = self._findings[-1]
-                start = self._chain_starts.get(newest.step)
-                in_time = start is not None and newest.time - start <= self._rule.timespan
-                return newest.step + 1 if in_time else 0
-        values = [float(finding.value) for finding in self._findings]
-        if len(values) == 1:
-            return values[0]
-        return statistics.quantiles(values, n=100, method="inclusive")[self._rule.percentile - 1]
+    id: str
+    title: str
+    log_source: str
+    successor: str
 
 
 WHOLE_TEXT = ""
@@ -151,6 +119,7 @@ class RuleSet(Struct):
     """Each comes after the correlations that it refers to."""
     silent: set[str] = set()
     """Rules that only feed a correlation, and raise no alert of their own."""
+    former: list[FormerRule] = []
     problems: list[str] = []
 
     def alerting(self) -> list[DetectorInfo]:
