@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 
 from logwarden.core.clock import END_OF_TIME, as_datetime, now
-from logwarden.core.places import COUNTRY, network_of
+from logwarden.core.places import COUNTRY, NETWORK, network_of
 from logwarden.core.records import DAY, HOUR, MINUTE, Activity, Event, Template
 from logwarden.detect.findings import MAX_NAME, add_signal, host_of, is_login
 from logwarden.store.baseline import ActivityStore, Sighting, SightingStore, sample_of

@@ -16,6 +16,8 @@ INTRUDER = "203.0.113.66"
 Line = tuple[datetime, str, str]
 """When, on which host, and what was logged."""
 
+_CLOUD = "AWS"
+_THIEF = "444455556666"
 _STAFF = {"ops1": "10.0.8.21", "ops2": "10.0.8.22", "dev1": "10.0.8.31", "dev2": "10.0.8.32"}
 _BROWSERS = (
     "Mozilla/5.0 (Windows NT 10.0; Win64; x64; rv:135.0) Gecko/20100101 Firefox/135.0",
@@ -38,7 +40,7 @@ def write_sample(folder: Path) -> Path:
     with path.open("w", encoding="utf-8") as file:
         for time, host, message in lines:
             document = {"@timestamp": time.isoformat(), "host": {"name": host}, "message": message}
-            print(json.dumps(document), file=file)
+            print(message if host == _CLOUD else json.dumps(document), file=file)
     return path
 
 
@@ -63,6 +65,18 @@ def _ssh(time: datetime, host: str, result: str, user: str, address: str) -> Lin
 def _sudo(time: datetime, host: str, user: str, command: str) -> Line:
     message = f"{user} : TTY=pts/0 ; PWD=/home/{user} ; USER=root ; COMMAND={command}"
     return _syslog(time, host, "sudo", message)
+
+
+def _aws(time: datetime, user: str, address: str, action: str, **parameters: object) -> Line:
+    record = {
+        "eventTime": time.isoformat(),
+        "eventSource": "rds.amazonaws.com",
+        "eventName": action,
+        "sourceIPAddress": address,
+        "userIdentity": {"type": "IAMUser", "userName": user},
+        "requestParameters": {"dBSnapshotIdentifier": "shop-nightly", **parameters},
+    }
+    return time, _CLOUD, json.dumps(record)
 
 
 def _daytime(rng: random.Random) -> datetime:
@@ -102,6 +116,8 @@ def _machines(rng: random.Random) -> Iterator[Line]:
         time = START + timedelta(minutes=minutes)
         written = f"LOG:  checkpoint complete: wrote {rng.randrange(40, 900)} buffers"
         yield _syslog(time, "db01", "postgres[812]", written)
+        if not minutes % (24 * 60):
+            yield _aws(time, "deploy", "192.0.2.10", "CreateDBSnapshot")
         yield _request(time, "10.0.0.5", "/health", 200, "curl/8.5.0")
         for host in ("bastion", "web01", "db01"):
             job = "(root) CMD (command -v debian-sa1 > /dev/null && debian-sa1 1 1)"
@@ -131,4 +147,5 @@ def _intrusion(rng: random.Random) -> Iterator[Line]:
     yield _syslog(later(200), "bastion", "useradd[4410]", account)
     yield _ssh(later(600), "db01", "Accepted password", "deploy", "10.0.0.10")
     yield _sudo(later(200), "db01", "deploy", "/usr/bin/cat /etc/shadow")
+    yield _aws(later(600), "deploy", INTRUDER, "ModifyDBSnapshotAttribute", valuesToAdd=[_THIEF])
     yield _sudo(later(400), "db01", "deploy", "/usr/bin/shred -u /var/log/auth.log")
