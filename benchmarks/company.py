@@ -34,6 +34,7 @@ OFFICE = Place("192.0.2.10", 64500, "DE", 52.5, 13.4)
 VPN = Place("192.0.2.200", 64510, "US", 39.0, -77.5)
 ABROAD = [("FR", 48.9, 2.4), ("ES", 40.4, -3.7), ("US", 40.7, -74.0), ("JP", 35.7, 139.7)]
 ADMINISTRATORS, DEVELOPERS = range(3), range(3, 30)
+FILE_WORK = ("FileAccessed", "FileDownloaded", "FileDeleted")
 AWS_READS = ("DescribeInstances", "ListBuckets", "GetCallerIdentity", "DescribeLogGroups")
 AWS_CHANGES = ("CreateRole", "PutRolePolicy", "UpdateFunctionCode20150331v2", "StartSession")
 DIRECTORY_CHANGES = ("Add user.", "Reset user password.", "Add member to group.", "Update user.")
@@ -160,9 +161,7 @@ def working_day(rng, person, day):
     if rng.random() < 0.05:
         yield okta(sometime(), user, place, "user.mfa.okta_verify.deny_push")
     yield from (entra(sometime(), user, rng.choice((place, phone))) for _ in range(6))
-    for operation in rng.choices(
-        ("FileAccessed", "FileDownloaded", "FileDeleted"), (9, 3, 1), k=25
-    ):
+    for operation in rng.choices(FILE_WORK, (9, 3, 1), k=25):
         yield office_365(sometime(), user, place, operation)
     if rng.random() < 0.02:
         yield office_365(sometime(), user, place, "New-InboxRule", "Exchange", MoveToFolder="News")

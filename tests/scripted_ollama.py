@@ -37,6 +37,7 @@ class ScriptedOllama(LocalServer):
         self.models = [{"model": MODEL, "digest": "1"}]
         self.probe = lambda probe: scored(ATTACK if probe.is_attack else ORDINARY)
         self.judge = lambda subject: answer("benign")
+        self.read_login = lambda line, choices: {"login": "neither", "account": "none"}
         self.explanation = "It is what it looks like."
         self.summary = "Someone got in."
         self.requests = []
@@ -63,6 +64,8 @@ class ScriptedOllama(LocalServer):
         if prompt.startswith('{"alerts"'):
             return json.dumps({"summary": self.summary})
         subject = _subject_of(prompt)
+        if "attempt to log in" in system:
+            return json.dumps(self.read_login(subject, request["format"]["properties"]))
         if "sentence" in system:
             self.explained.append(subject)
             return self.explanation

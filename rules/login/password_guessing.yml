@@ -14,6 +14,7 @@ correlation:
     field: logwarden.account
     gte: 5
 slowly: {timespan: 24h, gte: 20}
+spares_shared_addresses: true
 cancelled_by: successful_login
 replaces:
   - {id: c18c6856-da6b-4b28-8fe3-346c045b9ef7, title: SSH password guessing, log_source: 'service:sshd'}

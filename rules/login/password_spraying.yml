@@ -15,6 +15,7 @@ correlation:
     field: logwarden.account
     gte: 6
 slowly: {timespan: 24h, gte: 12}
+spares_shared_addresses: true
 cancelled_by: successful_login
 replaces:
   - {id: 46ce6e7d-b370-431b-911a-4510de43e806, title: SSH password spraying, log_source: 'service:sshd'}

@@ -37,6 +37,7 @@ correlation:
   condition:
     gte: 10
 slowly: {timespan: 24h, gte: 20}
+spares_shared_addresses: true
 cancelled_by: successful_login
 ---
 title: First login of an account from an address, other than with a key

@@ -228,6 +228,11 @@ class Alert(Struct, frozen=True):
         return round(self.severity * self.verdict.score)
 
     @property
+    def is_of_an_account(self) -> bool:
+        """It follows one account across addresses, some of which may be its owner's."""
+        return self.inside and self.entity.startswith("logwarden.account=")
+
+    @property
     def is_futile(self) -> bool:
         """It came from outside, and was refused or only looked around."""
         only_looks = self.detector.tactics[:1] in (("reconnaissance",), ("discovery",))

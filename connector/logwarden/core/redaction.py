@@ -49,6 +49,8 @@ def redacted(event: Event) -> Event:
 
 
 def is_secret_field(name: str) -> bool:
+    if name == "zeek.session_id":  # it numbers a connection, and opens nothing
+        return False
     return any(map(is_secret_name, name.split(".")[-2:] if "cookie" in name else [name]))
 
 
@@ -65,7 +67,8 @@ def _in_value(value: object) -> _Taken:
 
 def _whole(value: object) -> _Taken:
     values = value if type(value) is list else [value]
-    return (value, []) if value == MARK else (MARK, list(map(str, values)))
+    is_harmless = value == MARK or str(value).lower() in ("true", "false")
+    return (value, []) if is_harmless else (MARK, list(map(str, values)))
 
 
 def _in_header(value: object) -> _Taken:

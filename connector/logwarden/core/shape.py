@@ -29,6 +29,10 @@ def mask_with_secrets(text: str) -> str:
 
 def shape_of(fields: Fields, text: str, mask: Callable[[str], str] = mask) -> str:
     """Outcomes, status codes and event codes stay, and encodings are undone rather than erased."""
+    if action := fields.get("logwarden.action"):
+        parts = (fields.get(name) for name in ("event.outcome", "process.command_line"))
+        said = " ".join(filter(None, [str(action), *parts]))
+        return f"{fields.get('event.dataset', 'audit')}: {mask(said)}"
     if url := fields.get("url.original"):
         method = fields.get("http.request.method", "-")
         return f"{method} {fields.get('http.response.status_code', '-')} {mask(url)}"

@@ -10,7 +10,7 @@ from logwarden.core.records import Alert, Indicator, Severity
 from logwarden.core.secrets import MARK
 from logwarden.correlate.links import Linker
 from logwarden.correlate.severity import is_intrusion
-from logwarden.enrich.roles import CLOUD, CONTACTED, OWN, PROXY
+from logwarden.enrich.roles import CLOUD, CONTACTED, GUESSED, OWN, PROXY
 
 MAX_INDICATORS = 50
 MAX_ACTIONS = 6
@@ -46,7 +46,8 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
 
     def found() -> Iterator[Indicator]:
         for alert in alerts:
-            knocking = [] if _may_be_a_colleague(alert) else alert.ips
+            doubted = alert.ips if _may_be_a_colleague(alert) else alert.traces.get(GUESSED, ())
+            knocking = sorted(set(alert.ips).difference(doubted))
             for ip in (*knocking, *alert.traces.get(CONTACTED, ()), *_called_back(alert)):
                 # Blocking an address that a crowd shares would cut off innocent people.
                 if not is_own(ip) and linker.address_weight(ip, alert.start):
@@ -64,10 +65,10 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
 
 
 def _may_be_a_colleague(alert: Alert) -> bool:
-    """The login is merely unusual, or one of several, or an administrator may have done it."""
+    """The login is merely unusual, or may be the owner's, or an administrator may have done it."""
     is_administrative = CLOUD in alert.traces and not alert.detector.tool
     return alert.inside and (
-        alert.severity < Severity.MEDIUM or len(alert.ips) > 1 or is_administrative
+        alert.severity < Severity.MEDIUM or alert.is_of_an_account or is_administrative
     )
 
 

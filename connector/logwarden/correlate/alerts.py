@@ -27,14 +27,15 @@ from logwarden.store.findings import EvidenceGroup, Scope
 MAX_EVIDENCE = 6
 MAX_NAMES = 10_000
 
+_BY_THE_DAY = ("source.ip=", "session=", "logwarden.account=", "logwarden.target=")
 _LINKING = (".ip", ".entity_id")
 _ONE_LOWER = dict(zip(list(Severity)[1:], Severity, strict=False))
 _ONE_HIGHER = {lower: higher for higher, lower in _ONE_LOWER.items()}
 
 
 def period_of(entity: str) -> int:
-    """An address repeats itself all day, with the same answer. A host needs more detail."""
-    return DAY if entity.startswith(("source.ip=", "session=")) else HOUR
+    """An attack on an account, or from an address, repeats all day. A host needs more detail."""
+    return DAY if entity.startswith(_BY_THE_DAY) else HOUR
 
 
 def alert_id(scope: Scope) -> str:
@@ -132,11 +133,13 @@ def title_of(alert: Alert) -> str:
     parts = [alert.detector.name]
     if alert.ips:
         parts.append(f"from {listed(alert.ips)}")
-    if contacted := alert.traces.get(CONTACTED):
+    grouped = entity_values(alert.entity)
+    far_end = [grouped[name] for name in ("destination.ip", "logwarden.domain") if name in grouped]
+    if contacted := alert.traces.get(CONTACTED) or far_end:
         parts.append(f"to {listed(contacted)}")
     if alert.hosts:
         parts.append(f"on {listed(alert.hosts)}")
-    if alert.inside and alert.users:
+    if (alert.inside or "logwarden.account" in grouped) and alert.users:
         parts.append(f"(account {listed(alert.users)})")
     return " ".join(parts)
 

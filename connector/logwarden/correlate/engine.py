@@ -14,7 +14,7 @@ from logwarden.core.records import SECOND, DetectorInfo, Finding
 from logwarden.correlate.alerts import MAX_EVIDENCE, alert_id, build_alert, cleared, period_of
 from logwarden.correlate.grouping import IncidentGrouper
 from logwarden.correlate.policy import Policy
-from logwarden.detect.entities import is_a_rare_destination
+from logwarden.detect.entities import is_a_rare_destination, is_a_shared_address
 from logwarden.detect.other_tools import as_reported
 from logwarden.detect.sigma.rules import Correlation
 from logwarden.detect.sigma.windows import completions
@@ -105,7 +105,7 @@ class AlertBuilder:
         for completion, timespan in completions(rule, store.within(nearby)):
             if completion.time < changed.first:
                 continue  # only part of its window was read, and nothing in that window changed
-            if rule.rare_destination and not is_a_rare_destination(completion, self._sightings):
+            if self._is_usual_here(rule, completion, timespan):
                 continue
             window = changed._replace(first=completion.time - timespan, last=completion.time)
             raised = completion.time
@@ -119,6 +119,11 @@ class AlertBuilder:
         if passed_on:
             store.add(passed_on)
         return [burst for burst, _ in bursts]
+
+    def _is_usual_here(self, rule: Correlation, completion: Finding, timespan: int) -> bool:
+        if rule.spares_shared_addresses and timespan > rule.timespan:
+            return is_a_shared_address(completion, self._sightings)
+        return rule.rare_destination and not is_a_rare_destination(completion, self._sightings)
 
     def _rebuild(
         self, detector: DetectorInfo, spans: list[Span], steps: int = 1, window: int = 0

@@ -6,7 +6,7 @@ as a proxy, a busy host or a deployment account, links only together with anothe
 
 from collections.abc import Iterator
 from ipaddress import ip_network
-from itertools import islice
+from itertools import filterfalse, islice
 
 from logwarden.core.addresses import is_loopback
 from logwarden.core.records import DAY, HOUR, MINUTE, Alert, Link, link_key
@@ -35,7 +35,8 @@ class Linker:
         self._sightings = sightings
 
     def links_of(self, alert: Alert) -> list[Link]:
-        addresses = [ip for ip in alert.ips if not is_loopback(ip)]
+        # Among an account's own logins are the office and the VPN, which link nothing.
+        addresses = [] if alert.is_of_an_account else list(filterfalse(is_loopback, alert.ips))
         from_addresses = (link for ip in addresses for link in self._from_address(alert, ip))
         links = list(islice(from_addresses, MAX_LINKS))
         if alert.window:  # one burst is several alerts where it crosses from one period to the next

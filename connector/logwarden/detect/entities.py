@@ -25,6 +25,7 @@ _TELLING = frozenset({"user.name", "source.ip", "host.ip"})
 _CALLER_GROUPS = 5
 """A destination's callers are counted by their hash, so that a popular one takes few rows."""
 _FEW_CALLERS = 2
+_SHARED = 3
 _NEW_FOR = 2 * DAY
 
 
@@ -41,6 +42,10 @@ def is_a_rare_destination(finding: Finding, sightings: SightingStore) -> bool:
         for until in (finding.time - _NEW_FOR, finding.time)
     )
     return not earlier and now <= _FEW_CALLERS
+
+
+def is_a_shared_address(finding: Finding, sightings: SightingStore) -> bool:
+    return sightings.count("accounts_at", finding.ip, 0, finding.time, limit=_SHARED) == _SHARED
 
 
 class EntityStats:

@@ -12,6 +12,8 @@ CONTACTED = "contacted.ip"
 """The hostile address that one of the site's machines connected to."""
 PROXY = "proxy.ip"
 """Its source address is, or seems to be, a proxy of the site's that passed the request on."""
+GUESSED = "guessed.ip"
+"""Its source address was picked out by the LLM, and no user has confirmed that reading."""
 CLOUD = "cloud"
 """It happened in a cloud or identity service, whatever host collected it."""
 
@@ -28,6 +30,8 @@ def roles_in(fields: Fields) -> Iterator[tuple[str, str]]:
     is_in_a_service = service in _SERVICES or _is_about_an_account(fields)
     if "logwarden.action" in fields or (is_in_a_service and not is_on_a_machine):
         yield CLOUD, service or "a service"
+    if get("logwarden.reading") == "unconfirmed" and "source.ip" in fields:
+        yield GUESSED, fields["source.ip"]
     if (source := get("source.ip")) and _is_own(source, fields):
         if not is_internal(source):
             yield OWN, source

@@ -19,8 +19,10 @@ from logwarden.core.records import Context, refs_in
 from logwarden.core.settings import Settings
 from logwarden.correlate.policy import Policy
 from logwarden.detect.classifier.scoring import MALICIOUS, SUSPICIOUS
+from logwarden.detect.login_lines import Readings
 from logwarden.detect.verdicts import threshold, weak_signal
 from logwarden.llm.client import OutOfTimeError
+from logwarden.llm.login_lines import LoginLineQueue
 from logwarden.llm.samples import Sample
 from logwarden.llm.voters import SiteLimits, Vote, Voters, llm_verdict_of
 from logwarden.store.alerts import AlertStore
@@ -37,6 +39,8 @@ log = logging.getLogger(__name__)
 BUDGET_PERIOD_SECONDS = 600
 LONGEST_PAUSE_SECONDS = 60
 PROGRESS_SECONDS = 15
+LOGIN_SHARE = 0.4
+"""Of the budget. Until then, lines that may be logins go before verdicts."""
 VERDICT_SHARE = 0.75
 """Of the budget. After it, explanations and summaries go first."""
 DAEMON_BATCH = 8
@@ -50,11 +54,14 @@ class Host(Protocol):
 
     database: Database
     dead_letters: DeadLetters
+    readings: Readings
 
     @property
     def policy(self) -> Policy: ...
 
     def match_signals(self, events: list[records.Event]) -> None: ...
+
+    def observe_logins(self, events: list[records.Event]) -> None: ...
 
     def correlate(self) -> None: ...
 
@@ -69,6 +76,7 @@ class Judge:
         self._activity: Context = "command"
         self._reported_at = 0.0
         self.voters = Voters(settings)
+        self.login_lines = LoginLineQueue(host.database, host.readings)
 
     @property
     def calls(self) -> int:
@@ -114,7 +122,7 @@ class Judge:
         self.voters.client.deadline = began + seconds
         try:
             self._connect()
-            while job := self._next_job(batch_size, began + VERDICT_SHARE * seconds):
+            while job := self._next_job(batch_size, began, seconds):
                 job()
                 self._last_notice = ""
         except OutOfTimeError:
@@ -130,8 +138,12 @@ class Judge:
                 self._kinds.reopen_others(mark)
             self._mark = mark
 
-    def _next_job(self, batch_size: int, verdicts_until: float) -> Job | None:
+    def _next_job(self, batch_size: int, began: float, seconds: float) -> Job | None:
+        verdicts_until = began + VERDICT_SHARE * seconds
         with self._database.transaction():
+            template_id = self.login_lines.next_template()
+            if template_id and time.monotonic() < began + LOGIN_SHARE * seconds:
+                return partial(self._read_logins, template_id)
             # Ollama keeps its work on one prompt, so staying with an activity saves most of it.
             batch = self._kinds.next_batch(batch_size, staying_with=self._activity)
             if batch and time.monotonic() < verdicts_until:
@@ -142,7 +154,14 @@ class Judge:
             incident_id = AlertStore(self._database).next_to_summarize()
         if incident_id:
             return partial(self._summarize, incident_id)
-        return partial(self._decide, batch, float("inf")) if batch else None
+        if batch:
+            return partial(self._decide, batch, float("inf"))
+        return partial(self._read_logins, template_id) if template_id else None
+
+    def _read_logins(self, template_id: str) -> None:
+        self._report("Reading lines that may be logins.")
+        author = self.voters.author("text", self._report)
+        self.login_lines.read(template_id, author, self._host.observe_logins)
 
     def _decide(self, batch: list[EventKind], until: float) -> None:
         activity = self._activity = batch[0].activity

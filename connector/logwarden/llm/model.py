@@ -145,6 +145,19 @@ class ChatModel:
         is_usable = is_grounded(summary, candidates[0]["alerts"], techniques)
         return shorten(summary, 1000) if is_usable else ""
 
+    def choose[T](
+        self, question: str, line: str, choices: dict[str, list[str]], kind: type[T]
+    ) -> T | None:
+        """An answer that has, under each name, one of its choices."""
+        prompt = self._prompts.first_that_fits(question, "explanation", {"subject": line})
+        properties = {name: {"enum": words} for name, words in choices.items()}
+        schema = {"type": "object", "properties": properties, "required": list(choices)}
+        text = self._cached(prompt, str, lambda it: self._say(it, EXPLANATION_TOKENS, schema))
+        try:
+            return json.decode(text, type=kind)
+        except DecodeError:
+            return None
+
     def _cached[T](self, prompt: Prompt, kind: type[T], ask: Callable[[Prompt], T]) -> T:
         return self._answers.remembered((self._digest, *prompt), kind, lambda: ask(prompt))
 

@@ -2,7 +2,7 @@
 
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
-from logwarden.parsers.audit import BY_PLATFORM, in_camel_case, under
+from logwarden.parsers.audit import BY_PLATFORM, in_camel_case, under, user_fields
 from logwarden.parsers.ecs import renamed
 from logwarden.parsers.marking import account_of
 
@@ -74,10 +74,10 @@ def translate_shipped(fields: Fields) -> Fields:
 def _in_common(record: Fields) -> Fields:
     kind, arn = record.get("userIdentity.type"), str(record.get("userIdentity.arn", ""))
     caller, session = str(record.get("userIdentity.invokedBy", "")), arn.rpartition("/")[2]
-    found: Fields = {"user.name": "root" if kind == "Root" else session} if arn else {}
+    found: Fields = user_fields("root" if kind == "Root" else session)
     found |= renamed(record, _OBJECT)
     if kind == "AssumedRole" and "@" in session:  # a person who signed in through single sign-on
-        found |= {"user.email": session, "logwarden.account": account_of(session)}
+        found["logwarden.account"] = account_of(session)
     if kind == "AWSService" or (caller and "/AWSServiceRoleFor" in arn):
         found[BY_PLATFORM] = True
     return found

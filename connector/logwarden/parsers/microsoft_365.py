@@ -1,5 +1,6 @@
 """Microsoft 365's unified audit log, which also holds Entra ID's changes and logins."""
 
+import re
 from collections.abc import Iterator
 
 from logwarden.core.protocols import Origin, Parser
@@ -18,6 +19,7 @@ _DETAILS = {
     "event.reason": ["LogonError"],
     "user_agent.original": ["UserAgent", "ExtendedProperties.UserAgent"],
 }
+_IN_UTC_UNSAID = re.compile(r"[\d-]{10}T[\d:.]+")
 _LOGINS = ("UserLoggedIn", "UserLoginFailed")
 _FAILED = ("failed", "failure", "false")
 _MICROSOFT_ITSELF = ("3", "4")
@@ -38,8 +40,8 @@ def translate(fields: Fields) -> Fields:
     failed |= operation == "UserLoginFailed" or error != "None"
     found = renamed(fields, _NAMES) | user_fields(fields.get("UserId"))
     found |= {"event.dataset": "o365.audit", "event.outcome": "failure" if failed else "success"}
-    if "@timestamp" in found and str(found["@timestamp"])[-1].isdecimal():
-        found["@timestamp"] = f"{found['@timestamp']}Z"  # it is in UTC, without saying so
+    if _IN_UTC_UNSAID.fullmatch(str(found.get("@timestamp"))):
+        found["@timestamp"] += "Z"
     if operation in _LOGINS:
         found["event.category"] = "authentication"
     if str(fields.get("RecordType")) == _ALERT:

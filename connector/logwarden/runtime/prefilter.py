@@ -12,6 +12,7 @@ from logwarden.detect.behaviour import FirstSeen, behaviours_in
 from logwarden.detect.classifier.scoring import DOUBTFUL, Assessment
 from logwarden.detect.entities import relations_in
 from logwarden.detect.findings import is_login
+from logwarden.detect.login_lines import may_be_a_login
 from logwarden.detect.other_tools import is_tool_alert
 from logwarden.llm.samples import kind_of
 from logwarden.runtime.analysis import Analyzer, Batch
@@ -30,11 +31,16 @@ def prefilter(batch: Batch, analyzer: Analyzer, sent: FirstSeen[Hashable]) -> Ba
     batch.events = [
         event
         for event, assessment in zip(events, assessments, strict=True)
-        if event.ref in firsts or assessment.score >= DOUBTFUL or is_tool_alert(event)
+        if event.ref in firsts or assessment.score >= DOUBTFUL or _each_counts(event)
     ]
     batch.left_out, batch.assessments = len(events) - len(batch.events), None
     matches.policy = analyzer.policy.fingerprint
     return batch
+
+
+def _each_counts(event: Event) -> bool:
+    """Whether rules can count it only after the stateful half has read it."""
+    return is_tool_alert(event) or may_be_a_login(event)
 
 
 def _kinds(events: list[Event], assessments: list[Assessment]) -> Iterator[tuple[Hashable, Event]]:

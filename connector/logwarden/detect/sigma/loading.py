@@ -35,6 +35,7 @@ from logwarden.detect.sigma.rules import (
     rule_files,
 )
 from logwarden.detect.sigma.windows import STATISTICS
+from logwarden.parsers.documents import EMPTY
 
 _WILDCARDS = {types.SpecialChars.WILDCARD_MULTI: ".*", types.SpecialChars.WILDCARD_SINGLE: "."}
 
@@ -64,7 +65,8 @@ def _test(field: str, value: types.SigmaType) -> Condition:
         case types.SigmaExpansion():
             return Node("or", tuple(_test(field, each) for each in value.values))
         case types.SigmaNull():
-            return missing
+            names = "|".join(map(re2.escape, ecs_names(field)))
+            return Node("and", (missing, Node("not", (Atom(EMPTY, "regex", (f"^(?:{names})$",)),))))
         case types.SigmaExists():
             return Atom(field, "exists") if value.exists else missing
         case types.SigmaString() if field and str(value) in ("", "-"):
@@ -273,6 +275,7 @@ def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSe
         percentile=min(99, max(1, condition.percentile or 50)),
         slowly=_window(**ours["slowly"]) if "slowly" in ours else None,
         cancelled_by=cancelled_by,
+        spares_shared_addresses=bool(ours.get("spares_shared_addresses")),
         rare_destination=bool(ours.get("rare_destination")),
     )
 

@@ -51,6 +51,8 @@ class Correlation:
     """A longer timespan and its threshold, which also satisfy the rule."""
     cancelled_by: Step | None = None
     """Its matches cancel the earlier ones that have the same `field`, or without a field, all."""
+    spares_shared_addresses: bool = False
+    """Whether `slowly` leaves out an address that several accounts log in from, as an office's."""
     rare_destination: bool = False
     """Whether it applies only to a destination that is new, and that few machines contact."""
 

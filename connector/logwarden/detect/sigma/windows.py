@@ -15,7 +15,7 @@ def completions(rule: Correlation, findings: Iterable[Finding]) -> Iterator[tupl
     kind = _WINDOWS[rule.kind]
     windows = [(kind(rule, timespan), threshold) for timespan, threshold in rule.windows]
     for finding in findings:
-        satisfied = 0
+        satisfied = None
         for window, threshold in windows:
             if finding.step == CANCELLING:
                 window.cancel(finding.value)
@@ -23,16 +23,16 @@ def completions(rule: Correlation, findings: Iterable[Finding]) -> Iterator[tupl
             window.slide_to(finding)
             measure = window.measure()
             if measure > threshold or (rule.inclusive and measure == threshold):
-                satisfied = satisfied or window.timespan
+                satisfied = satisfied or window
         if satisfied:
-            yield finding, satisfied
+            yield finding, satisfied.evidence_span
 
 
 class _Window:
     """Measures the number of events."""
 
     def __init__(self, rule: Correlation, timespan: int) -> None:
-        self.timespan = timespan
+        self.timespan = self.evidence_span = timespan
         self._rule = rule
         self._findings: deque[Finding] = deque()
         self._values: Counter[str] = Counter()
@@ -170,14 +170,14 @@ class _Speed(_Window):
 
     def measure(self) -> float:
         newest = self._newest
-        return max(
-            (
-                _least_distance(place, newest.value) * HOUR / max(newest.time - time, 1)
-                for (place, step), time in self._visits.items()
-                if (step or newest.step) and newest.time - time <= self.timespan
-            ),
-            default=0,
+        journeys = (
+            (_least_distance(place, newest.value), newest.time - time)
+            for (place, step), time in self._visits.items()
+            if (step or newest.step) and newest.time - time <= self.timespan
         )
+        speeds = ((distance * HOUR / max(time, 1), time) for distance, time in journeys)
+        speed, self.evidence_span = max(speeds, default=(0, 0))
+        return speed
 
 
 def _least_distance(one: str, other: str) -> float:

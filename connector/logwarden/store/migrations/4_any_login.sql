@@ -12,3 +12,7 @@ DROP TABLE successors;
 
 UPDATE OR IGNORE findings SET entity = replace(entity, 'host.name=', 'logwarden.target=')
 WHERE detector = '77e8d070-4466-4eb5-916e-d4ef14075d6c' AND fired_at IS NULL;
+
+-- Lines that may be logins, until the LLM has said how to read them.
+CREATE TABLE waiting_lines (ref TEXT UNIQUE, template_id TEXT, event BLOB, stored REAL);
+CREATE INDEX waiting_lines_by_template ON waiting_lines (template_id);
