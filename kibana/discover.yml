@@ -80,6 +80,13 @@ searches:
     query: logwarden.kind:heartbeat
     columns: [logwarden.source, logwarden.position, logwarden.lag_seconds, logwarden.error]
     sort: [[logwarden.lag_seconds, desc]]
+  logwarden--coverage:
+    name: Coverage
+    view: logwarden--status
+    query: logwarden.kind:coverage
+    columns: [logwarden.coverage.source, logwarden.coverage.watched, logwarden.coverage.events,
+              logwarden.coverage.understood, logwarden.coverage.rules, logwarden.coverage.advice]
+    sort: [[logwarden.coverage.watched, asc], [logwarden.coverage.events, desc]]
   logwarden--health-records:
     name: Health records
     view: logwarden--status

@@ -32,10 +32,11 @@ def closed_url():
 
 @pytest.fixture(autouse=True)
 def isolated(monkeypatch, tmp_path, closed_url):
-    """No test reads the developer's settings, or reaches a service that it did not ask for."""
+    """No test reads the developer's settings or rules, or reaches a service unasked."""
     for name in list(os.environ):
         if name.startswith("LOGWARDEN_") and not name.startswith("LOGWARDEN_TEST_"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.setenv("LOGWARDEN_STATE_DIR", str(tmp_path / "state"))
     monkeypatch.setenv("LOGWARDEN_ELASTICSEARCH__URL", closed_url)
     monkeypatch.setenv("LOGWARDEN_OLLAMA__URL", closed_url)

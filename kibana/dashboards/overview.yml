@@ -34,6 +34,9 @@ dashboards:
       - title: Open incidents, the riskiest first
         size: {w: 48, h: 14}
         search: {saved_search_id: logwarden--open-incidents}
+      - title: Coverage in the past week, the unwatched sources first
+        size: {w: 48, h: 10}
+        search: {saved_search_id: logwarden--coverage}
       - title: Alerts by severity
         size: {w: 28, h: 12}
         lens:

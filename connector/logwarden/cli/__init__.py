@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli import cluster, files, incidents, model, operate, research, rules
+from logwarden.cli import cluster, coverage, files, incidents, model, operate, research, rules
 from logwarden.cli.options import FILE, Program
 
 
@@ -18,6 +18,7 @@ def main(config: Path | None) -> None:
 for command in (
     files.demo,
     files.scan,
+    coverage.coverage,
     cluster.setup,
     cluster.backfill_command,
     cluster.run,

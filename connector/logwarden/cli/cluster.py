@@ -6,7 +6,7 @@ import click
 
 from logwarden.cli.options import DETECTION, read_range, read_time, with_settings
 from logwarden.core.errors import ClusterError
-lazy from logwarden.cli.console import progress_bar, start_daemon_logging, totals
+lazy from logwarden.cli.console import print_unwatched, progress_bar, start_daemon_logging, totals
 lazy from logwarden.cluster.client import Cluster
 lazy from logwarden.cluster.kibana import Kibana
 lazy from logwarden.cluster.mappings import index_names, install
@@ -76,6 +76,7 @@ def backfill_command(
     click.echo(
         totals(summary.events, summary.skipped, summary.failed, summary.alerts, summary.incidents)
     )
+    print_unwatched(summary.coverage)
     if dry_run:
         click.echo("Nothing was written.")
     if summary.failed and not dry_run:

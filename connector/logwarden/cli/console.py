@@ -21,6 +21,7 @@ from logwarden.core.clock import as_iso
 from logwarden.core.display import counted, listed, printable
 from logwarden.core.process import log_to
 from logwarden.core.records import Document
+from logwarden.detect.coverage import Coverage
 from logwarden.outputs.reports import Overview
 
 _COLOURS = {"low": "dim", "medium": "yellow", "high": "red", "critical": "bold red"}
@@ -141,6 +142,27 @@ def print_incident(incident: Document) -> None:
         quoted = [f"{each['ref']}: {each['text']}" for each in step["evidence"][-2:]]
         for line in filter(None, [step["explanation"], *quoted]):
             print(f"    {printable(line)}")
+
+
+def print_coverage(coverage: list[Coverage]) -> None:
+    rows = [
+        (
+            *(row.source, f"{row.events:,}", row.share, f"{row.rules:,}"),
+            Text("yes") if row.watched else Text("no", "bold red"),
+            ", ".join(row.tactics),
+        )
+        for row in coverage
+    ]
+    print_table(rows, ("Source", "Events", "Understood", "Rules", "Watched", "Tactics"))
+    print_unwatched(coverage, limit=len(coverage))
+
+
+def print_unwatched(coverage: list[Coverage], limit: int = 5) -> None:
+    blind = [row for row in coverage if not row.watched]
+    for row in blind[:limit]:
+        print(printable(f"Unwatched: {row.source} ({counted(row.events, 'event')}). {row.advice}"))
+    if blind[limit:]:
+        print(f"… and {counted(len(blind) - limit, 'more source')}. See `logwarden coverage`.")
 
 
 def totals(events: int, skipped: int, failed: int, alerts: int, incidents: int) -> str:

@@ -7,7 +7,13 @@ import click
 
 from logwarden.cli.options import DETECTION, OUT_FOLDER, READING, with_settings
 from logwarden.core.errors import InputError
-lazy from logwarden.cli.console import print_incidents, print_table, progress_bar, totals
+lazy from logwarden.cli.console import (
+    print_incidents,
+    print_table,
+    print_unwatched,
+    progress_bar,
+    totals,
+)
 lazy from logwarden.core.display import counted
 lazy from logwarden.core.settings import Settings
 lazy from logwarden.runtime.demo import NOTE, write_sample
@@ -59,6 +65,7 @@ def _scan(
     click.echo(
         totals(summary.events, summary.skipped, summary.failed, summary.alerts, summary.incidents)
     )
+    print_unwatched(summary.coverage)
     if summary.undated:
         undated = counted(summary.undated, "event")
         click.echo(

@@ -11,12 +11,14 @@ from logwarden.cli.options import choosing_incidents, with_settings
 from logwarden.core.display import counted
 from logwarden.core.errors import UsageError
 lazy from logwarden.cli.console import print_incident, print_incidents
+lazy from logwarden.cluster.client import Cluster
 lazy from logwarden.core.clock import as_iso, now
 lazy from logwarden.core.records import Document
 lazy from logwarden.core.settings import Settings
 lazy from logwarden.outputs import exports, reports
-lazy from logwarden.outputs.folder import not_read_in
+lazy from logwarden.outputs.folder import coverage_in, not_read_in
 lazy from logwarden.outputs.reports import Overview
+lazy from logwarden.runtime.daemon.coverage import read_coverage
 lazy from logwarden.runtime.feedback import Decision, narrowest_exceptions, record
 
 _FORMATS = ("html", "md", "markdown", "pdf", "json", "csv", "stix")
@@ -119,7 +121,12 @@ def _content(
         return map(str.encode, exporters[format](incidents))
     extension = "md" if format in ("md", "markdown") else "html"
     not_read = not_read_in(folder) if folder else ""
+    coverage = (
+        coverage_in(folder)
+        if folder
+        else read_coverage(Cluster(settings.elasticsearch), settings.index_prefix)
+    )
     text = reports.render_report(
-        Overview(incidents), extension, settings.templates_dir, not_read=not_read
+        Overview(incidents), extension, settings.templates_dir, not_read=not_read, coverage=coverage
     )
     return [reports.as_pdf(text) if format == "pdf" else text.encode()]

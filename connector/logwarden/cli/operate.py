@@ -5,16 +5,18 @@ from functools import partial
 lazy from statistics import median
 
 import click
+lazy from msgspec import to_builtins
 
 from logwarden.cli.options import DETECTION, with_settings
 from logwarden.core.errors import LlmError, LogwardenError
-lazy from logwarden.cli.console import print_table, progress_bar
+lazy from logwarden.cli.console import print_table, print_unwatched, progress_bar
 lazy from logwarden.cluster.client import Cluster
 lazy from logwarden.core.display import counted
 lazy from logwarden.core.settings import Settings
 lazy from logwarden.llm.calibration import ACTIVITIES, calibrate, probes
 lazy from logwarden.llm.selection import Models, advice_here
 lazy from logwarden.runtime import replay
+lazy from logwarden.runtime.daemon.coverage import read_coverage
 lazy from logwarden.runtime.daemon.monitoring import current_status
 lazy from logwarden.runtime.doctor import examine
 
@@ -34,10 +36,12 @@ def doctor(settings: Settings, notify: bool) -> None:
 @click.option("--json", "as_json", is_flag=True, help="For scripts.")
 @with_settings()
 def status(settings: Settings, as_json: bool) -> None:
-    """Show each source's progress, from the daemon's latest heartbeat."""
-    sources = current_status(Cluster(settings.elasticsearch), settings.index_prefix)
+    """Show each source's progress, and which are unwatched, as the daemon last reported."""
+    cluster = Cluster(settings.elasticsearch)
+    sources = current_status(cluster, settings.index_prefix)
+    coverage = read_coverage(cluster, settings.index_prefix)
     if as_json:
-        click.echo(json.dumps({"sources": sources}, indent=2))
+        click.echo(json.dumps({"sources": sources, "coverage": to_builtins(coverage)}, indent=2))
     elif sources:
         print_table(
             (name.replace("_", " "), str(value))
@@ -45,6 +49,7 @@ def status(settings: Settings, as_json: bool) -> None:
             for name, value in source.items()
             if value != ""
         )
+        print_unwatched(coverage)
     else:
         click.echo("No daemon has written a heartbeat yet. Start one with `logwarden run`.")
 

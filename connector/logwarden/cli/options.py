@@ -1,7 +1,7 @@
 """What the commands share: settings and their flags, times, and how errors end a run."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,8 @@ lazy from logwarden.core.clock import Clock, now
 lazy from logwarden.core.model_card import read_card
 lazy from logwarden.core.settings import Settings, load_settings
 lazy from logwarden.inputs.results import Selection
+lazy from logwarden.runtime.analysis import Batch
+lazy from logwarden.runtime.explain import from_cluster, from_files
 
 Command = Callable[..., None]
 
@@ -26,6 +28,7 @@ FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 DETECTION = ("rules", "exceptions", "model_dir", "no_llm")
 READING = ("timezone", "year")
 
+_FILES_OR_RANGE = "Name some files, or give --from to read the cluster."
 _RELATIVE = re.compile(r"now(?:([+-]\d{1,6})([smhdw]))?")
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 
@@ -115,6 +118,38 @@ def choosing_incidents(command: Command) -> Command:
         command(settings=settings, incidents=selection.read(settings, folder), **arguments)
 
     return run
+
+
+def on_past_events(required: bool = True) -> Callable[[Command], Command]:
+    """Add files, a date range and the settings to a command, and pass it their `batches`."""
+
+    def decorate(command: Command) -> Command:
+        @click.argument("files", nargs=-1, type=click.Path(readable=False, path_type=Path))
+        @click.option("--from", "start", metavar="TIME", help="Read the cluster, not files.")
+        @click.option("--to", "end", default="now", metavar="TIME", help="Excluded.")
+        @with_settings("index", "rules", "exceptions", "no_llm", *READING)
+        @wraps(command)
+        def run(
+            settings: Settings, files: tuple[Path, ...], start: str | None, end: str, **others: Any
+        ) -> None:
+            batches = past_events(settings, files, start, end)
+            if required and batches is None:
+                raise UsageError(_FILES_OR_RANGE)
+            command(settings=settings, batches=batches, **others)
+
+        return run
+
+    return decorate
+
+
+def past_events(
+    settings: Settings, files: Sequence[Path], start: str | None, end: str
+) -> Iterator[Batch] | None:
+    if files and start:
+        raise UsageError(_FILES_OR_RANGE)
+    if start:
+        return from_cluster(*read_range(start, end, settings), settings)
+    return from_files(files, settings) if files else None
 
 
 class Program(click.Group):

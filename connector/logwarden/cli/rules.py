@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from logwarden.cli.options import FOLDER, READING, Command, decorated, read_range, with_settings
+from logwarden.cli.options import FOLDER, on_past_events, with_settings
 from logwarden.core.display import counted, printable
 from logwarden.core.errors import RuleError, UsageError
 lazy from logwarden.cli.console import print_table
@@ -18,28 +18,8 @@ lazy from logwarden.correlate.policy import Policy
 lazy from logwarden.detect.sigma.loading import load_rules
 lazy from logwarden.runtime.analysis import Batch
 lazy from logwarden.runtime.connection import Connection
-lazy from logwarden.runtime.explain import alerts_under, from_cluster, from_files
+lazy from logwarden.runtime.explain import alerts_under
 lazy from logwarden.store.findings import FindingStore
-
-
-def _on_past_events(command: Command) -> Command:
-    return decorated(
-        command,
-        click.argument("files", nargs=-1, type=click.Path(readable=False, path_type=Path)),
-        click.option("--from", "start", metavar="TIME", help="Read the cluster, not files."),
-        click.option("--to", "end", default="now", metavar="TIME", help="Excluded."),
-        with_settings("index", "rules", "exceptions", *READING),
-    )
-
-
-def _past_events(
-    settings: Settings, files: tuple[Path, ...], start: str | None, end: str
-) -> Iterator[Batch]:
-    if bool(files) == bool(start):
-        raise UsageError("Name some files, or give --from to read the cluster.")
-    if start:
-        return from_cluster(*read_range(start, end, settings), settings)
-    return from_files(files, settings)
 
 
 def _print_alerts(alerts: list[tuple[Alert, str]]) -> None:
@@ -77,10 +57,10 @@ def check(settings: Settings, folders: tuple[Path, ...]) -> None:
 
 
 @rules.command()
-@_on_past_events
-def test(settings: Settings, files: tuple[Path, ...], start: str | None, end: str) -> None:
+@on_past_events()
+def test(settings: Settings, batches: Iterator[Batch]) -> None:
     """Show the alerts that files or a date range would raise, and write nothing."""
-    (alerts,) = alerts_under([settings], _past_events(settings, files, start, end))
+    (alerts,) = alerts_under([settings], batches)
     _print_alerts([(alert, f"{alert.count:,}") for alert in alerts])
     click.echo(f"{counted(len(alerts), 'alert')}.")
 
@@ -107,13 +87,13 @@ def list_exceptions(settings: Settings) -> None:
 
 
 @exceptions.command()
-@_on_past_events
-def preview(settings: Settings, files: tuple[Path, ...], start: str | None, end: str) -> None:
+@on_past_events()
+def preview(settings: Settings, batches: Iterator[Batch]) -> None:
     """Show which alerts the exceptions would hide or shrink, and write nothing."""
     if not settings.exceptions:
         raise UsageError("Name a file of exceptions with --exceptions.")
     variants = [settings.model_copy(update={"exceptions": None}), settings]
-    before, after = alerts_under(variants, _past_events(settings, files, start, end))
+    before, after = alerts_under(variants, batches)
     left = {alert.id: alert.count for alert in after}
     changed = [alert for alert in before if left.get(alert.id) != alert.count]
     _print_alerts([(alert, f"{alert.count:,} to {left.get(alert.id, 0):,}") for alert in changed])

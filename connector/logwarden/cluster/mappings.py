@@ -128,6 +128,13 @@ FIELDS: dict[str, dict[str, Document]] = {
         "logwarden.drift.new_template_share": _FLOAT,
         "logwarden.drift.llm_disagreement": _FLOAT,
         "logwarden.drift.analyst_errors": _FLOAT,
+        "logwarden.coverage.source": _KEYWORD,
+        "logwarden.coverage.events": _LONG,
+        "logwarden.coverage.understood": _LONG,
+        "logwarden.coverage.rules": _LONG,
+        "logwarden.coverage.watched": {"type": "boolean"},
+        "logwarden.coverage.tactics": _KEYWORD,
+        "logwarden.coverage.advice": _TEXT,
     },
 }
 FORWARD_FIELDS = {"parcels": {"@timestamp": _DATE, "logwarden.id": _KEYWORD}}

@@ -11,6 +11,7 @@ from logwarden.core.settings import RULES, Settings
 from logwarden.correlate.exceptions import ExceptionFilter, load_exceptions
 from logwarden.detect.sigma.cache import cached_rules
 from logwarden.detect.sigma.engine import SigmaEngine
+from logwarden.detect.sigma.liveness import Liveness
 from logwarden.detect.trained import link_model, trained_models
 from logwarden.detect.verdicts import SCORING_DETECTORS
 
@@ -42,6 +43,10 @@ class Policy:
         hint = " If that is another tool's alert, add its `tool`."
         for name in self.filter.unknown_rules:
             log.warning("An exception names the rule %r, which is not loaded.%s", name, hint)
+
+    @cached_property
+    def liveness(self) -> Liveness:
+        return Liveness(self.rule_set)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -10,6 +10,7 @@ import msgspec
 from logwarden.core.display import counted, listed
 from logwarden.core.errors import InputError, UsageError
 from logwarden.core.protocols import Write
+from logwarden.detect.coverage import Coverage
 from logwarden.outputs.reports import Overview
 
 _FILES = (
@@ -23,6 +24,7 @@ class _Summary(msgspec.Struct):
     skipped: int
     unreadable_files: list[str]
     failed: int = 0
+    coverage: list[Coverage] = []
 
 
 class FolderOutput(ExitStack):
@@ -63,14 +65,23 @@ def set_evaluation_aside(folder: Path) -> None:
         page.replace(folder / "evaluation.html")
 
 
-def not_read_in(folder: Path) -> str:
-    """A sentence on what the scan in this folder could not read, or an empty string."""
+def _summary_in(folder: Path) -> _Summary | None:
     if not (path := folder / "summary.json").exists():
-        return ""
+        return None
     try:
-        summary = msgspec.json.decode(path.read_bytes(), type=_Summary)
+        return msgspec.json.decode(path.read_bytes(), type=_Summary)
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is not as `scan` writes it: {error}.") from error
+
+
+def coverage_in(folder: Path) -> list[Coverage]:
+    return summary.coverage if (summary := _summary_in(folder)) else []
+
+
+def not_read_in(folder: Path) -> str:
+    """A sentence on what the scan in this folder could not read, or an empty string."""
+    if not (summary := _summary_in(folder)):
+        return ""
     faults = {
         f"{listed(summary.unreadable_files)} could not be read in full": summary.unreadable_files,
         f"{counted(summary.skipped, 'record')} could not be parsed": summary.skipped,

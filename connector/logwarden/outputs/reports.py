@@ -1,7 +1,7 @@
 """Reports for people, made from incident documents: HTML, Markdown and PDF."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ lazy from weasyprint.urls import URLFetcher
 from logwarden.core.attack import TACTICS
 from logwarden.core.errors import UsageError, needing_extra
 from logwarden.core.records import Document, Severity
+from logwarden.detect.coverage import Coverage, blind_note
 from logwarden.outputs.rendering import render
 
 MAX_INCIDENTS = 200
@@ -110,7 +111,12 @@ _HELPERS = {"graph_of": graph_of, "tactics": [name for _, name in TACTICS.values
 
 
 def render_report(
-    overview: Overview, extension: str, overrides: Path | None, note: str = "", not_read: str = ""
+    overview: Overview,
+    extension: str,
+    overrides: Path | None,
+    note: str = "",
+    not_read: str = "",
+    coverage: Sequence[Coverage] = (),
 ) -> str:
     return render(
         f"reports/report.{extension}",
@@ -118,6 +124,8 @@ def render_report(
         overview=overview,
         note=note,
         not_read=not_read,
+        coverage=coverage,
+        unwatched=blind_note(coverage),
         **_HELPERS,
     )
 

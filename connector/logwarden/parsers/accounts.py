@@ -13,10 +13,14 @@ _JOINED = re.compile(r"(?:add '|user )([^'\s]++)(?:'| added by \S++) to group '?
 
 def parse(message: str) -> Fields | None:
     if found := _CREATED.match(message):
-        return {"event.action": "user_created", "user.name": found[1], "user.id": found[2]}
+        return _change("user_created", found[1]) | {"user.id": found[2]}
     if found := _JOINED.match(message):
-        return {"event.action": "group_joined", "user.name": found[1], "group.name": found[2]}
+        return _change("group_joined", found[1]) | {"group.name": found[2]}
     return None
+
+
+def _change(action: str, user: str) -> Fields:
+    return {"event.category": "iam", "event.action": action, "user.name": user}
 
 
 PARSER = Parser(programs=dict.fromkeys(("useradd", "usermod", "gpasswd"), parse))

@@ -5,7 +5,7 @@ Any number of processes can run it. Its batches go to the one `Pipeline` that ho
 
 from collections.abc import Generator, Iterable, Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from logwarden.core.failures import failure_of, in_parts
 from logwarden.core.protocols import Detector, Input
@@ -16,11 +16,12 @@ from logwarden.detect.behaviour import activity_of
 from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import Assessment, Classifier
 from logwarden.detect.other_tools import as_reported
+from logwarden.detect.sources import Tallies, count_sources
 from logwarden.parsers.normalizer import Normalizer, ReadCounts
 
 
 class Matches(Struct):
-    """What the detectors found in a batch, and how many events each host had in it."""
+    """What the detectors found in a batch, and how many events each host and source had in it."""
 
     policy: str = ""
     """The fingerprint of the rules, exceptions and models, if another process ran them."""
@@ -28,6 +29,7 @@ class Matches(Struct):
     reported: dict[str, int] = {}
     """By an event's reference, the highest severity at which a rule reports it."""
     activity: list[Activity] = []
+    sources: Tallies = field(default_factory=Tallies)
     misfits: list[str] = []
     """A message for each trained model whose fields no event so far has had."""
 
@@ -46,6 +48,8 @@ class Batch(Struct):
     matches: Matches | None = None
     left_out: int = 0
     """How many events a prefilter has taken out."""
+    read_before: set[str] = set()
+    """The references of events that a daemon is reading again, and has counted already."""
 
 
 def parse(records: list[Raw], normalizer: Normalizer, position: int = 0) -> Batch:
@@ -78,8 +82,13 @@ class Analyzer:
             )
             if batch.matches is None:
                 activity = activity_of(events)
+                fresh = events
+                if batch.read_before:
+                    fresh = [event for event in events if event.ref not in batch.read_before]
+                sources = count_sources(fresh, self.policy.liveness)
                 matches.findings += self.match(events, matches.reported, self.policy.detectors)
                 matches.activity += activity
+                matches.sources.update(sources)
             return events, assessments
 
         def give_up(event: Event, error: Exception) -> None:

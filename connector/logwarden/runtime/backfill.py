@@ -13,6 +13,7 @@ from logwarden.core.display import counted
 from logwarden.core.errors import ClusterError, UsageError
 from logwarden.core.protocols import Output, Write
 from logwarden.core.settings import Settings
+from logwarden.detect.coverage import Coverage
 from logwarden.inputs.indices import IndexInput, by_event_time, unread_by_time
 from logwarden.runtime.analysis import parse_all
 from logwarden.runtime.connection import Connection
@@ -47,6 +48,7 @@ class Summary:
     incidents: int
     unread: list[str]
     """What could not be read, and why."""
+    coverage: list[Coverage]
 
 
 def backfill(
@@ -124,7 +126,8 @@ def backfill(
             pipeline.deliver(output)  # which records what was sent
     found = len(output.ids["alerts"]), len(output.ids["incidents"])
     failed = pipeline.dead_letters.failed
-    return Summary(pipeline.events, skipped, failed, *found, list(dict.fromkeys(unread)))
+    unread = list(dict.fromkeys(unread))
+    return Summary(pipeline.events, skipped, failed, *found, unread, pipeline.coverage())
 
 
 class _Counting:

@@ -1,6 +1,7 @@
 """Checks everything that logwarden depends on, and says how to fix what is wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Literal, NamedTuple
 
 from logwarden.cluster.client import Cluster, RefusedError
@@ -11,6 +12,7 @@ from logwarden.core.errors import LlmError, LogwardenError
 from logwarden.core.records import DAY, MINUTE
 from logwarden.core.settings import Settings
 from logwarden.correlate.policy import Policy
+from logwarden.detect.coverage import coverage_of
 from logwarden.inputs.indices import blind_spots, by_arrival, by_event_time, sources_in
 from logwarden.llm.calibration import ACTIVITIES, calibrate
 from logwarden.llm.client import OutOfTimeError
@@ -18,6 +20,8 @@ from logwarden.llm.model import ChatModel
 from logwarden.llm.selection import Models, advice_here
 from logwarden.outputs.notifications import open_channels
 from logwarden.runtime.connection import Connection
+from logwarden.runtime.coverage import sample, sources_of
+from logwarden.runtime.daemon.coverage import read_coverage
 
 MAX_SKEW_SECONDS = 30
 
@@ -48,8 +52,9 @@ class Check(NamedTuple):
 
 
 def examine(settings: Settings, *, notify: bool = False) -> Iterator[Check]:
-    yield from _guarded("rules", _rules(settings))
-    yield from _guarded("cluster", _cluster(settings))
+    policy = cache(partial(Policy, settings))  # loaded inside a guard, because it can fail
+    yield from _guarded("rules", _rules(policy))
+    yield from _guarded("cluster", _cluster(settings, policy))
     yield from _guarded("llm", _llm(settings))
     yield from _guarded("notifications", _notifications(settings, notify))
 
@@ -61,8 +66,8 @@ def _guarded(subject: str, checks: Iterator[Check]) -> Iterator[Check]:
         yield Check("failed", subject, str(error))
 
 
-def _rules(settings: Settings) -> Iterator[Check]:
-    policy = Policy(settings)
+def _rules(load: Callable[[], Policy]) -> Iterator[Check]:
+    policy = load()
     if problems := policy.rule_set.problems:
         yield Check("warning", "rules", f"{len(problems)} cannot run. See `logwarden rules check`.")
     yield Check(
@@ -70,7 +75,7 @@ def _rules(settings: Settings) -> Iterator[Check]:
     )
 
 
-def _cluster(settings: Settings) -> Iterator[Check]:
+def _cluster(settings: Settings, policy: Callable[[], Policy]) -> Iterator[Check]:
     connection = Connection(settings)
     cluster = connection.cluster
     yield _version(cluster)
@@ -88,6 +93,28 @@ def _cluster(settings: Settings) -> Iterator[Check]:
     yield from sources
     if all(check.text.startswith("No index") for check in sources):
         yield Check("failed", "sources", f"No index matches {settings.index}. Set `index`.")
+    else:
+        yield from _guarded("coverage", _coverage(cluster, settings, policy))
+
+
+def _coverage(
+    cluster: Cluster, settings: Settings, policy: Callable[[], Policy]
+) -> Iterator[Check]:
+    """The daemon has seen every event, so a sample is taken only where none has run."""
+    rows, basis = read_coverage(cluster, settings.index_prefix), "the daemon's past week"
+    if not rows:
+        batches = (
+            it for each in sources_in(settings.index) for it in sample(cluster, each, settings)
+        )
+        liveness = policy().liveness
+        rows = coverage_of(sources_of(batches, liveness), liveness)
+        basis = "a sample of the latest events"
+    for row in rows:
+        if not row.watched:
+            events = counted(row.events, "event")
+            yield Check("warning", "coverage", f"Unwatched: {row.source} ({events}). {row.advice}")
+    if watched := sum(row.watched for row in rows):
+        yield Check("ok", "coverage", f"{watched} of {len(rows)} sources watched, in {basis}")
 
 
 def _version(cluster: Cluster) -> Check:

@@ -17,8 +17,10 @@ from logwarden.correlate.policy import Policy
 from logwarden.detect.behaviour import Behaviour, RateWatch
 from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import Assessment, Classifier
+from logwarden.detect.coverage import Coverage, coverage_of
 from logwarden.detect.entities import EntityStats
 from logwarden.detect.other_tools import weigh_tool_alerts
+from logwarden.detect.sources import Tallies
 from logwarden.detect.verdicts import suspicious_findings
 from logwarden.enrich.templates import TemplateMiner
 from logwarden.llm.judge import Judge
@@ -53,6 +55,7 @@ class Pipeline:
         self.dead_letters = DeadLetters(database)
         self.normalizer = Normalizer.of(settings)
         self.events = 0
+        self.sources = Tallies()
         self.read_until = 0
         """No more events are expected before this time, so sessions up to it can be judged."""
         self._settings = settings
@@ -120,6 +123,7 @@ class Pipeline:
             self.match_signals(self._rates.observe(matches.activity))
             self.dead_letters.add(batch.failures)
         self.events += len(done.events) + batch.left_out
+        self.sources.update(matches.sources)
         self._misfits = matches.misfits
         return done
 
@@ -173,6 +177,9 @@ class Pipeline:
         self.read_until = read_until
         if self.judge:
             self.judge.work_within_budget()
+
+    def coverage(self) -> list[Coverage]:
+        return coverage_of(self.sources, self.policy.liveness)
 
     def check_models_fit(self) -> None:
         if self._misfits:

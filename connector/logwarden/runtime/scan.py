@@ -1,8 +1,7 @@
 """Scans files into a folder of results. Every scan starts with fresh state."""
 
-import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -15,6 +14,7 @@ from logwarden.core.records import DetectorInfo, Event, Fields, Verdict
 from logwarden.core.redaction import redacted
 from logwarden.core.settings import Settings
 from logwarden.correlate.alerts import own_verdict
+from logwarden.detect.coverage import Coverage
 from logwarden.detect.other_tools import as_reported
 from logwarden.detect.verdicts import SCORING_DETECTORS, verdict_of
 from logwarden.inputs.files import FileInput
@@ -101,6 +101,7 @@ class Summary:
     oversized: int
     excepted: int
     unreadable_files: list[str]
+    coverage: list[Coverage]
 
 
 def read_files(paths: Sequence[Path], settings: Settings) -> Iterator[Batch]:
@@ -160,12 +161,13 @@ def scan_files(
                 FindingStore(database).count_events(e.id) for e in pipeline.policy.exceptions
             ),
             unreadable_files=list(counts.unread),
+            coverage=pipeline.coverage(),
         )
     set_evaluation_aside(out)
-    (out / "summary.json").write_text(json.dumps(asdict(summary), indent=2) + "\n")
+    (out / "summary.json").write_bytes(msgspec.json.format(msgspec.json.encode(summary)) + b"\n")
     note = f"{counted(summary.events, 'event')} read. {note}"
-    (out / "report.html").write_text(
-        render_report(output.overview, "html", settings.templates_dir, note, not_read_in(out)),
-        "utf-8",
+    page = render_report(
+        output.overview, "html", settings.templates_dir, note, not_read_in(out), summary.coverage
     )
+    (out / "report.html").write_text(page, "utf-8")
     return summary, output.overview

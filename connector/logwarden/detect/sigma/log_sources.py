@@ -8,7 +8,9 @@ from logwarden.parsers.registry import PARSERS
 
 _CATEGORIES = {name: it for parser in PARSERS for name, it in parser.categories.items()}
 _TELLING = frozenset(_CATEGORIES)
-_DECIDING = _TELLING | {"host.os.type", "process.name", "event.dataset", "winlog.channel"}
+ORIGIN_FIELDS = ("host.os.type", "process.name", "event.dataset", "winlog.channel", "event.code")
+"""Those whose values decide an event's log sources."""
+_DECIDING = _TELLING.union(ORIGIN_FIELDS)
 
 type OriginKey = tuple[str, str, str, str, str, frozenset[str]]
 """An `Origin` as a plain tuple, which is quicker to make for every event."""

@@ -23,6 +23,7 @@ from logwarden.correlate.policy import Policy
 from logwarden.detect.sigma.rules import rule_files
 from logwarden.inputs.indices import sources_in
 from logwarden.parsers.normalizer import Normalizer
+from logwarden.runtime.analysis import Batch, parse
 from logwarden.runtime.connection import Connection
 from logwarden.runtime.daemon.monitoring import heartbeats, rebuild_points, serving
 from logwarden.runtime.daemon.source import Source
@@ -31,6 +32,7 @@ log = logging.getLogger(__name__)
 
 CATCH_UP_DELIVERY_SECONDS = 10
 STALL_POLLS = 12
+RECENT_EVENTS = 100_000
 
 
 class Reloader:
@@ -91,6 +93,7 @@ class Daemon:
         ]
         self.figures: dict[str, float] = {}
         self._stopping = Event()
+        self._recent: tuple[set[str], set[str]] = set(), set()
         self._delivered_at = self._reported_at = self._progressed_at = time.monotonic()
 
     def _first_needed(self, since: int) -> int:
@@ -106,6 +109,16 @@ class Daemon:
     @abstractmethod
     def _deliver(self) -> None:
         """Writes what is due, and a heartbeat."""
+
+    def _parsed(self, records: list[Raw]) -> Batch:
+        """A slice of time is read again when it has grown, so its earlier events are marked."""
+        batch, refs = parse(records, self._normalizer), {ref for ref, _ in records}
+        older, newer = self._recent
+        batch.read_before = (refs & older) | (refs & newer)
+        newer.update(refs)
+        if len(newer) > RECENT_EVENTS:
+            self._recent = newer, set()
+        return batch
 
     def _read(self) -> None:
         for source in self.sources:

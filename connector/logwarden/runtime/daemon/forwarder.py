@@ -19,7 +19,7 @@ from logwarden.core.settings import Settings
 from logwarden.detect.behaviour import FirstSeen
 from logwarden.detect.verdicts import suspicious_findings
 from logwarden.parsers.normalizer import Normalizer
-from logwarden.runtime.analysis import Analyzer, Batch, Matches, parse
+from logwarden.runtime.analysis import Analyzer, Batch, Matches
 from logwarden.runtime.connection import Connection
 from logwarden.runtime.daemon.base import Daemon, Reloader
 from logwarden.runtime.prefilter import prefilter
@@ -105,7 +105,7 @@ class Forwarder(Daemon):
 
     def process(self, records: list[Raw]) -> None:
         """The page counts as read only once the cluster has stored its batch."""
-        batch = prefilter(parse(records, self._normalizer), self._analyzer, self._sent)
+        batch = prefilter(self._parsed(records), self._analyzer, self._sent)
         self._forwarded.send(self._redacted(batch))
 
     def _redacted(self, batch: Batch) -> Batch:
@@ -115,7 +115,7 @@ class Forwarder(Daemon):
         cut = [place for place, event in enumerate(whole) if shown[place] is not event]
         scored = suspicious_findings([whole[it] for it in cut], [assessments[it] for it in cut])
         matches.findings += self._analyzer.unreported(scored, whole, matches.reported)
-        return replace(batch, events=shown, assessments=None)
+        return replace(batch, events=shown, assessments=None, read_before=set())
 
     def _before_poll(self) -> None:
         analyzer = self._analyzer

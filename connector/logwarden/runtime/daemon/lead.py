@@ -14,6 +14,7 @@ from logwarden.core.records import DAY, Raw
 from logwarden.core.settings import Settings
 from logwarden.runtime.connection import Connection
 from logwarden.runtime.daemon.base import Daemon, Reloader, schedule
+from logwarden.runtime.daemon.coverage import CoverageReporter
 from logwarden.runtime.daemon.forwarder import ForwardQueue
 from logwarden.runtime.daemon.maintenance import Maintenance
 from logwarden.runtime.daemon.monitoring import lag_seconds
@@ -34,6 +35,7 @@ class Lead(Daemon):
         self._reloader = Reloader(settings)
         self._maintenance = Maintenance(settings, connection, self._pipeline)
         self._forwarded = ForwardQueue(connection.cluster, settings.index_prefix)
+        self._coverage = CoverageReporter(self._pipeline, connection, settings.index_prefix)
         self._policies_seen: set[str] = set()
         since = min(source.since for source in self.sources)
         self._notifier = Notifier(settings, self._database, self._pipeline.dead_letters, since)
@@ -46,7 +48,7 @@ class Lead(Daemon):
         return self._connection.widened(since, max(since, now()) + DAY, self._database)[0]
 
     def process(self, records: list[Raw]) -> None:
-        self._maintenance.drift.observe(self._pipeline.process(records))
+        self._maintenance.drift.observe(self._pipeline.detect(self._parsed(records)))
 
     def _before_poll(self) -> None:
         if policy := self._reloader.newer_than(self._pipeline.policy):
@@ -78,6 +80,7 @@ class Lead(Daemon):
             llm_queue=self._judge.waiting() if self._judge else 0,
             llm_calls=self._judge.calls if self._judge else 0,
         )
+        self._coverage.report()
         if rejected:
             documents = counted(rejected, "document")
             raise ClusterError(f"The cluster rejected {documents}. They are kept.")

@@ -2,6 +2,9 @@ CREATE TABLE dead_letters (
     number INTEGER PRIMARY KEY AUTOINCREMENT, ref TEXT UNIQUE, stage TEXT, cause TEXT, stored REAL
 );
 
+-- How many events each source had on each day, and their fields.
+CREATE TABLE coverage (day INTEGER PRIMARY KEY, record BLOB);
+
 -- The links of each incident's alerts, with the spans that overlap made one.
 CREATE TABLE reach (link TEXT, incident_id TEXT, start INTEGER, end INTEGER);
 CREATE INDEX reach_by_time ON reach (link, end, start, incident_id);

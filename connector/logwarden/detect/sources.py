@@ -1,0 +1,140 @@
+"""Counts events by their source, and notes what rules would find in each source's events."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator
+from operator import itemgetter
+
+from msgspec import Struct
+
+from logwarden.core.display import shorten
+from logwarden.core.records import Event, Fields
+from logwarden.detect.other_tools import is_tool_alert
+from logwarden.detect.sigma.liveness import Liveness, Profile
+from logwarden.detect.sigma.log_sources import ORIGIN_FIELDS
+
+MAX_SOURCES = 300
+"""Of programs, and again of other sources, so that forged program names crowd out no product."""
+MAX_NAME = 120
+OTHER_PROGRAMS, OTHER_SOURCES = "other programs", "other sources"
+
+# Events that have the same field names, and agree in these, are alike to this module.
+_TELLING = (*ORIGIN_FIELDS, "event.module", "event.kind", "event.category")
+# Each record of these is an administrative act, whatever its category.
+_AUDIT_LOGS = (
+    *("aws.cloudtrail", "azure.", "gcp.audit", "github.audit", "google_workspace."),
+    *("kubernetes.audit", "o365.", "okta."),
+)
+# .ds-logs-shop-default-2026.03.01-000004    or    filebeat-8.17.0-2026.03.01
+_ROLLED_OVER = re.compile(r"^\.ds-|-\d{4}[.-]\d\d(?:[.-]\d\d)?(?:-\d{6})?$|-\d{6}$")
+
+
+class Tally(Struct):
+    is_program: bool = False
+    events: int = 0
+    understood: int = 0
+    profiles: list[Profile] = []
+
+    def add(self, other: Tally) -> None:
+        self.events += other.events
+        self.understood += other.understood
+        fields = dict(self.profiles)
+        for log_sources, names in other.profiles:
+            fields[log_sources] = fields.get(log_sources, names) | names
+        self.profiles = list(map(Profile._make, fields.items()))
+
+
+class Tallies(Struct):
+    by_source: dict[str, Tally] = {}
+
+    def add(self, source: str, tally: Tally) -> None:
+        if source not in (known := self.by_source):
+            is_full = len(known) >= MAX_SOURCES and (
+                sum(each.is_program == tally.is_program for each in known.values()) >= MAX_SOURCES
+            )
+            if is_full:
+                source = OTHER_PROGRAMS if tally.is_program else OTHER_SOURCES
+            known.setdefault(source, Tally(tally.is_program))
+        known[source].add(tally)
+
+    def update(self, other: Tallies) -> None:
+        for source, tally in other.by_source.items():
+            self.add(source, tally)
+
+    @property
+    def profiles(self) -> list[Profile]:
+        return [profile for tally in self.by_source.values() for profile in tally.profiles]
+
+
+def count_sources(events: list[Event], liveness: Liveness) -> Tallies:
+    tallies = Tallies()
+    for alike in _grouped(events):
+        fields, is_alert = alike[0].fields, is_tool_alert(alike[0])
+        if is_alert:  # as the stateful half will mark it
+            fields = fields | {"logwarden.tool_alert": 1, "rule.name": ""}
+        is_understood, profiles = is_alert or has_activity(fields), [liveness.profile_of(fields)]
+        product = _product_of(fields)
+        program = "" if product else _program_of(fields)
+        counts = {name: len(alike)} if (name := product or program) else _by_place(alike)
+        for source, count in counts.items():
+            tally = Tally(bool(program), count, count * is_understood, profiles)
+            tallies.add(shorten(source, MAX_NAME), tally)
+    return tallies
+
+
+def has_activity(fields: Fields) -> bool:
+    """Whether it is a login, process, web request, connection, DNS query or change."""
+    category = str(fields.get("event.category"))
+    is_audited = fields.get("event.dataset", "").startswith(_AUDIT_LOGS)
+    return (
+        ("authentication" in category and "event.outcome" in fields)
+        or not fields.keys().isdisjoint(("process.command_line", "process.executable"))
+        or not fields.keys().isdisjoint(("url.original", "dns.question.name"))
+        or ("process" in category and "winlog.channel" in fields)  # such as a PowerShell script
+        or ("source.ip" in fields and "destination.ip" in fields)
+        or "iam" in category
+        or ("event.action" in fields and (is_audited or "configuration" in category))
+    )
+
+
+def _grouped(events: list[Event]) -> Iterator[list[Event]]:
+    """A batch has few kinds of event, so each kind is examined once."""
+    by_names: dict[tuple[str, ...], list[Event]] = defaultdict(list)
+    for event in events:
+        by_names[tuple(event.fields)].append(event)
+    for group in by_names.values():
+        if not (names := [name for name in _TELLING if name in group[0].fields]):
+            yield group
+            continue
+        values_of = itemgetter(*names)
+        by_values: dict[Hashable, list[Event]] = defaultdict(list)
+        for event in group:
+            try:
+                by_values[values_of(event.fields)].append(event)
+            except TypeError:  # one of them is a list
+                by_values[repr(values_of(event.fields))].append(event)
+        yield from by_values.values()
+
+
+def _product_of(fields: Fields) -> str:
+    if named := fields.get("event.dataset") or fields.get("event.module"):
+        return str(named)
+    if channel := fields.get("winlog.channel"):
+        return f"Windows {channel.removeprefix('Microsoft-Windows-').removeprefix('Windows ')}"
+    return "web access" if "url.original" in fields and "http.request.method" in fields else ""
+
+
+def _program_of(fields: Fields) -> str:
+    """Of a syslog message. Postfix and others log as `postfix/smtpd`."""
+    name: str = fields.get("process.name", "") if "message" in fields else ""
+    return (name.rpartition("/")[2] if name[:1] == "/" else name.partition("/")[0]).lower()
+
+
+def _by_place(events: list[Event]) -> Counter[str]:
+    """By file or index, for events that do not say what logged them."""
+    if "@indexed" not in events[0].fields:
+        return Counter([event.ref.rpartition(":")[0] or event.ref for event in events])
+    counts = Counter[str]()
+    for index, count in Counter([event.ref.partition("/")[0] for event in events]).items():
+        counts[_ROLLED_OVER.sub("", index)] += count
+    return counts
