@@ -140,7 +140,8 @@ def print_incident(incident: Document) -> None:
         tag = f"{step['severity']}, alert {step['alert_id']}" if step["alert_id"] else "no alert"
         print(f"\n{step['time'][:19]}Z  {printable(step['message'])} ({tag})")
         quoted = [f"{each['ref']}: {each['text']}" for each in step["evidence"][-2:]]
-        for line in filter(None, [step["explanation"], *quoted]):
+        credit = step.get("author") and f"Rule by {step['author']}"
+        for line in filter(None, [step["explanation"], credit, *quoted]):
             print(f"    {printable(line)}")
 
 

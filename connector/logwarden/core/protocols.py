@@ -30,6 +30,8 @@ class Origin(NamedTuple):
     dataset: str
     channel: str
     code: str
+    telemetry: str
+    """The Sigma categories that a parser has put in `logwarden.telemetry`, between spaces."""
     present: frozenset[str]
     """Which of the parsers' `categories` fields it has."""
 
@@ -51,7 +53,10 @@ class Parser:
     programs: Mapping[str, TextParser] = field(default_factory=dict)
     """Parsers of a program's messages, by its name in lower case, or `*` for any program."""
     documents: Mapping[str, Callable[[Fields], Fields]] = field(default_factory=dict)
-    """By a field that only the product's JSON has, what gives that JSON its ECS fields."""
+    """By a field that only the product's JSON has, what gives that JSON its ECS fields.
+
+    The document's own fields win over those returned. To correct one, change it in place.
+    """
     order: int = 0
     """Parsers with a lower number are tried first."""
     sigma_fields: Mapping[str, Sequence[str]] = field(default_factory=dict)
@@ -62,6 +67,8 @@ class Parser:
     """By a field, the Sigma category of any event that has it."""
     log_sources: Callable[[Origin], Iterable[str]] = lambda origin: ()
     """Such as `service:sshd`. The parts of `event.dataset` are log sources already."""
+    sigma_sources: Sequence[str] = ()
+    """The log sources that it can give, by which `rules check` knows a misspelt one."""
 
 
 class Detector(Protocol):

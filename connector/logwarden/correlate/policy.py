@@ -7,9 +7,10 @@ from msgspec import json
 
 from logwarden.core.protocols import Detector, plugins
 from logwarden.core.records import stable_id
-from logwarden.core.settings import RULES, Settings
+from logwarden.core.settings import Settings
 from logwarden.correlate.exceptions import ExceptionFilter, load_exceptions
 from logwarden.detect.sigma.cache import cached_rules
+from logwarden.detect.sigma.community import rule_folders
 from logwarden.detect.sigma.engine import SigmaEngine
 from logwarden.detect.sigma.liveness import Liveness
 from logwarden.detect.trained import link_model, trained_models
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 class Policy:
     def __init__(self, settings: Settings) -> None:
-        self.rule_set = rule_set = cached_rules([RULES, *settings.rules])
+        self.rule_set = rule_set = cached_rules(rule_folders(settings))
         self.sigma = SigmaEngine(rule_set)
         self.models = trained_models(settings)
         self.link_model = link_model(settings)

@@ -58,13 +58,14 @@ def _rows(tallies: Tallies, liveness: Liveness) -> Iterator[Coverage]:
     for source, tally in sorted(tallies.by_source.items(), key=lambda it: (-it[1].events, it[0])):
         row = _row(source, tally, liveness, [source])
         is_minor = source == OTHER_PROGRAMS or (not row.watched and _HOUSEKEEPING.fullmatch(source))
-        if tally.is_program and (is_minor or named[row.watched] == NAMED_PROGRAMS[row.watched]):
+        is_program = tally.named_by == "program"
+        if is_program and (is_minor or named[row.watched] == NAMED_PROGRAMS[row.watched]):
             sharing[row.watched][source] = tally
         else:
-            named[row.watched] += tally.is_program
+            named[row.watched] += is_program
             yield row
     for watched, programs in sharing.items():
-        total = Tally(is_program=True)
+        total = Tally("program")
         for tally in programs.values():
             total.add(tally)
         names, shared_name = list(programs), "other watched programs" if watched else OTHER_PROGRAMS
@@ -86,7 +87,9 @@ def _row(source: str, tally: Tally, liveness: Liveness, names: list[str]) -> Cov
 def _advice(tally: Tally, names: list[str]) -> str:
     if tally.understood:
         return "Install the community's rules with `logwarden rules update`, or write one for it."
-    if not tally.is_program:
+    if tally.named_by == "product":
+        return "It holds no activity that logwarden knows. If it matters, write a rule for it."
+    if tally.named_by == "place":
         return "Ship it through its Elastic integration, or name its fields in `field_maps`."
     if names[1:]:
         return f"If one of {listed(names, 8)} matters, write a rule with it as the `service`."

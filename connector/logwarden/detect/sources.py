@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from operator import itemgetter
+from typing import Literal
 
 from msgspec import Struct
 
@@ -14,7 +15,7 @@ from logwarden.detect.sigma.liveness import Liveness, Profile
 from logwarden.detect.sigma.log_sources import ORIGIN_FIELDS
 
 MAX_SOURCES = 300
-"""Of programs, and again of other sources, so that forged program names crowd out no product."""
+"""Of each kind, so that forged program names crowd out no product."""
 MAX_NAME = 120
 OTHER_PROGRAMS, OTHER_SOURCES = "other programs", "other sources"
 
@@ -29,8 +30,11 @@ _AUDIT_LOGS = (
 _ROLLED_OVER = re.compile(r"^\.ds-|-\d{4}[.-]\d\d(?:[.-]\d\d)?(?:-\d{6})?$|-\d{6}$")
 
 
+type NamedBy = Literal["product", "program", "place"]
+
+
 class Tally(Struct):
-    is_program: bool = False
+    named_by: NamedBy
     events: int = 0
     understood: int = 0
     profiles: list[Profile] = []
@@ -50,11 +54,11 @@ class Tallies(Struct):
     def add(self, source: str, tally: Tally) -> None:
         if source not in (known := self.by_source):
             is_full = len(known) >= MAX_SOURCES and (
-                sum(each.is_program == tally.is_program for each in known.values()) >= MAX_SOURCES
+                sum(each.named_by == tally.named_by for each in known.values()) >= MAX_SOURCES
             )
             if is_full:
-                source = OTHER_PROGRAMS if tally.is_program else OTHER_SOURCES
-            known.setdefault(source, Tally(tally.is_program))
+                source = OTHER_PROGRAMS if tally.named_by == "program" else OTHER_SOURCES
+            known.setdefault(source, Tally(tally.named_by))
         known[source].add(tally)
 
     def update(self, other: Tallies) -> None:
@@ -73,11 +77,8 @@ def count_sources(events: list[Event], liveness: Liveness) -> Tallies:
         if is_alert:  # as the stateful half will mark it
             fields = fields | {"logwarden.tool_alert": 1, "rule.name": ""}
         is_understood, profiles = is_alert or has_activity(fields), [liveness.profile_of(fields)]
-        product = _product_of(fields)
-        program = "" if product else _program_of(fields)
-        counts = {name: len(alike)} if (name := product or program) else _by_place(alike)
-        for source, count in counts.items():
-            tally = Tally(bool(program), count, count * is_understood, profiles)
+        for named_by, source, count in _sources(alike):
+            tally = Tally(named_by, count, count * is_understood, profiles)
             tallies.add(shorten(source, MAX_NAME), tally)
     return tallies
 
@@ -114,6 +115,14 @@ def _grouped(events: list[Event]) -> Iterator[list[Event]]:
             except TypeError:  # one of them is a list
                 by_values[repr(values_of(event.fields))].append(event)
         yield from by_values.values()
+
+
+def _sources(alike: list[Event]) -> list[tuple[NamedBy, str, int]]:
+    if product := _product_of(alike[0].fields):
+        return [("product", product, len(alike))]
+    if program := _program_of(alike[0].fields):
+        return [("program", program, len(alike))]
+    return [("place", *counted) for counted in _by_place(alike).items()]
 
 
 def _product_of(fields: Fields) -> str:

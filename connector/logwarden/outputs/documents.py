@@ -160,6 +160,7 @@ def _alert_step(alert: Alert) -> Document:
         "severity": alert.severity.name.lower(),
         "count": alert.count,
         "explanation": alert.explanation,
+        "author": alert.detector.author,
         "evidence": list(map(_quoted, alert.evidence)),
         "addresses": alert.ips[:MAX_NAMES],
         "accounts": alert.users[:MAX_NAMES],

@@ -16,6 +16,7 @@ _HEX = re.compile(r"(?:[0-9A-F]{2})++")
 _MAY_BE_HEX = frozenset({"proctitle", "cmd", "exe", "comm", "cwd", "name", "acct", "key"})
 _KERNEL_TYPES = {"1300": "SYSCALL", "1302": "PATH", "1309": "EXECVE", "1327": "PROCTITLE"}
 _OUTCOMES = {"success": "success", "yes": "success", "failed": "failure", "no": "failure"}
+_ACCOUNT_CHANGES = ("ADD_USER", "DEL_USER", "ADD_GROUP", "DEL_GROUP", "USER_MGMT", "USER_CHAUTHTOK")
 _ECS = {
     "exe": "process.executable",
     "cwd": "process.working_directory",
@@ -45,6 +46,10 @@ def parse(line: str) -> Fields | None:
         fields["process.command_line"] = _command_line(values)
     if outcome := _OUTCOMES.get(values.get("res") or values.get("success", "")):
         fields["event.outcome"] = outcome
+    if kind == "USER_LOGIN":  # USER_AUTH and the like are steps of the same login
+        fields["event.category"] = "authentication"
+    elif kind in _ACCOUNT_CHANGES:
+        fields["event.category"] = "iam"
     if address := values.get("addr") or values.get("src"):
         fields |= source_fields(address)
     if node:

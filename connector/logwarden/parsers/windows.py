@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from logwarden.core.protocols import Origin, Parser
 from logwarden.core.records import Fields
-from logwarden.parsers.ecs import renamed
+from logwarden.parsers.ecs import for_sigma, renamed
 
 _DATA = "winlog.event_data."
 _NAMES = {"event.code": ["winlog.event_id"], "host.name": ["winlog.computer_name"]}
@@ -19,24 +19,65 @@ _DATA_NAMES = {
     "source.port": ["IpPort", "SourcePort"],
     "destination.ip": ["DestinationIp"],
     "destination.port": ["DestinationPort"],
+    "destination.domain": ["DestinationHostname"],
     "dns.question.name": ["QueryName"],
     "user.name": ["User", "SourceUser", "SubjectUserName", "TargetUserName"],
 }
 _LOGONS = {"4624": "success", "4625": "failure", "4771": "failure"}
+_ACCOUNT_CHANGES = frozenset(map(str, [*range(4720, 4768), 4780, 4781, 4794]))
+_DIRECTIONS = {"true": "egress", "false": "ingress"}
 
 
 def translate(fields: Fields) -> Fields:
     found = renamed(fields, _NAMES) | renamed(fields, _DATA_NAMES, _DATA)
     found["host.os.type"] = "windows"
     code = str(found.get("event.code") or fields.get("event.code"))
-    if code in _LOGONS and fields.get("winlog.channel") == "Security":
-        found |= renamed(fields, {"user.name": ["TargetUserName"]}, _DATA)
-        found |= {"event.category": "authentication", "event.outcome": _LOGONS[code]}
+    channel = str(fields["winlog.channel"]).lower()
+    if channel == "security":
+        if outcome := _logon_outcome(code, fields):
+            fields |= renamed(fields, {"user.name": ["TargetUserName"]}, _DATA)
+            fields |= {"event.category": "authentication", "event.outcome": outcome}
+        elif code in _ACCOUNT_CHANGES:
+            found["event.category"] = "iam"
+    elif "sysmon" not in channel:
+        found |= for_sigma(dict(_without_spaces(fields)))
+    elif code == "3":
+        found |= _connection(fields)
+    for name in ("source.port", "destination.port"):
+        if (port := str(found.get(name))[:5]).isdecimal():
+            found[name] = int(port)
     if "user.name" in found:
         found["user.name"] = str(found["user.name"]).rpartition("\\")[2]
     if "user.domain" in fields and "user.name" in fields:  # Sigma's rules expect them joined
         found[f"{_DATA}User"] = f"{fields['user.domain']}\\{fields['user.name']}"
     return found
+
+
+def _logon_outcome(code: str, fields: Fields) -> str | None:
+    """A granted Kerberos ticket (4768) is not counted, because a logon follows it."""
+    if code not in ("4768", "4776"):
+        return _LOGONS.get(code)
+    if (status := fields.get(f"{_DATA}Status")) is None:
+        outcome = "failure" if fields.get("event.outcome") == "failure" else "success"
+    else:
+        outcome = "failure" if str(status).strip("0x") else "success"
+    return None if (code, outcome) == ("4768", "success") else outcome
+
+
+def _connection(fields: Fields) -> Fields:
+    found = renamed(fields, {"network.transport": ["Protocol"]}, _DATA)
+    if direction := _DIRECTIONS.get(str(fields.get(f"{_DATA}Initiated")).lower()):
+        found["network.direction"] = direction
+    return found | {"event.category": "network"}
+
+
+def _without_spaces(fields: Fields) -> Iterator[tuple[str, object]]:
+    """Defender's `Threat Name`, which some shippers store as `Threat_Name`, is `ThreatName`."""
+    for name, value in fields.items():
+        if name.startswith(_DATA) and not (own := name.removeprefix(_DATA)).isalnum():
+            yield own.replace(" ", "").replace("_", ""), value
+            if " " in own:
+                yield own.replace(" ", "_"), value
 
 
 _CERTIFICATES = "certificateservicesclient-lifecycle-system"
@@ -138,27 +179,27 @@ PARSER = Parser(
     documents={"winlog.channel": translate},
     order=1,  # after Wazuh, which wraps these events
     log_sources=_log_sources,
+    sigma_sources=[
+        *(f"service:{name}" for name in _SERVICES.values()),
+        *(f"category:{it}" for of in _CATEGORIES.values() for names in of.values() for it in names),
+    ],
     sigma_prefixes=[_DATA, "winlog.user_data."],
     sigma_fields={
         "Channel": ["winlog.channel"],
         "Computer": ["host.name"],
         "ComputerName": ["host.name"],
-        "Data": [
-            "winlog.event_data.param1",
-            "winlog.event_data.param2",
-            "winlog.event_data.param3",
-            "message",
-        ],
+        "Data": [*(f"{_DATA}param{number}" for number in range(1, 13)), "message"],
+        "Destination": ["process.executable"],
+        "Device": ["file.path"],
         "EventID": ["event.code"],
-        "ImageLoaded": ["file.path", "dll.path"],
+        "IntegrityLevel": [f"{_DATA}IntegrityLevel", f"{_DATA}MandatoryLabel"],
+        "IpPort": ["source.port"],
+        "Message": ["message"],
+        "ParentProcessName": ["process.parent.executable"],
         "PipeName": ["file.name"],
         "Provider_Name": ["winlog.provider_name", "event.provider"],
-        "ScriptBlockText": ["powershell.file.script_block_text"],
-        "Signature": ["file.code_signature.subject_name"],
+        "QueryStatus": ["sysmon.dns.status"],
         "Signed": ["file.code_signature.signed"],
-        "TargetFilename": ["file.path"],
-        "TargetObject": ["registry.path"],
-        "Details": ["registry.data.strings"],
         "WorkstationName": ["source.domain"],
     },
 )

@@ -13,6 +13,7 @@ from logwarden.core.records import DAY, MINUTE
 from logwarden.core.settings import Settings
 from logwarden.correlate.policy import Policy
 from logwarden.detect.coverage import coverage_of
+from logwarden.detect.sigma.community import releases
 from logwarden.inputs.indices import blind_spots, by_arrival, by_event_time, sources_in
 from logwarden.llm.calibration import ACTIVITIES, calibrate
 from logwarden.llm.client import OutOfTimeError
@@ -70,6 +71,9 @@ def _rules(load: Callable[[], Policy]) -> Iterator[Check]:
     policy = load()
     if problems := policy.rule_set.problems:
         yield Check("warning", "rules", f"{len(problems)} cannot run. See `logwarden rules check`.")
+    for release in releases()[-1:]:
+        about = f"{release.rules:,} from {release.origin}, installed on {release.installed[:10]}"
+        yield Check("ok", "rules", about)
     yield Check(
         "ok", "rules", f"{len(policy.alerting)} detectors, {len(policy.exceptions)} exceptions"
     )

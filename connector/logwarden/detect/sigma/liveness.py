@@ -104,13 +104,10 @@ class Liveness:
         return live
 
     def why_idle(self, id: str, profiles: list[Profile]) -> str:
-        """For a rule or correlation that is not live."""
+        """For a rule that is not live, or a correlation that is not although its rules are."""
         if correlation := self.rule_set.correlations.get(id):
-            live = self.live(profiles)
-            if idle := [step.rule_id for step in correlation.steps if step.rule_id not in live]:
-                return self.why_idle(idle[0], profiles)
             names = [*correlation.steps[0].group_fields, *filter(None, [correlation.field])]
-            return f"its events lack {' or '.join(names)}"
+            return f"they lack {' or '.join(names)}"
         rule = self.rule_set.rules[id]
         missing = [
             sorted(set(missing_fields(rule.condition, profile)))
@@ -118,8 +115,9 @@ class Liveness:
             if rule.log_source <= profile.log_sources
         ]
         if not missing:
-            return f"no event is of {', '.join(sorted(rule.log_source))}"
-        return f"its events lack {', '.join(min(missing, key=len))}"
+            return f"none is of {', '.join(sorted(rule.log_source))}"
+        fewest = min(missing, key=len)
+        return f"they lack {', '.join(fewest)}"
 
     def _rules_matching(self, profile: Profile) -> frozenset[str]:
         return frozenset(

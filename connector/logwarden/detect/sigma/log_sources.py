@@ -8,14 +8,17 @@ from logwarden.parsers.registry import PARSERS
 
 _CATEGORIES = {name: it for parser in PARSERS for name, it in parser.categories.items()}
 _TELLING = frozenset(_CATEGORIES)
-ORIGIN_FIELDS = ("host.os.type", "process.name", "event.dataset", "winlog.channel", "event.code")
+ORIGIN_FIELDS = (
+    *("host.os.type", "process.name", "event.dataset", "winlog.channel", "event.code"),
+    "logwarden.telemetry",
+)
 """Those whose values decide an event's log sources."""
 _DECIDING = _TELLING.union(ORIGIN_FIELDS)
 
-type OriginKey = tuple[str, str, str, str, str, frozenset[str]]
+type OriginKey = tuple[str, str, str, str, str, str, frozenset[str]]
 """An `Origin` as a plain tuple, which is quicker to make for every event."""
 
-_UNKNOWN: OriginKey = ("", "", "", "", "", frozenset())
+_UNKNOWN: OriginKey = ("", "", "", "", "", "", frozenset())
 
 
 def origin_of(fields: Fields) -> OriginKey:
@@ -28,6 +31,7 @@ def origin_of(fields: Fields) -> OriginKey:
         get("event.dataset", "")[:64],
         get("winlog.channel", "")[:128],
         get("event.code", "")[:8],
+        str(get("logwarden.telemetry", ""))[:64],
         _TELLING.intersection(fields),
     )
 
@@ -44,7 +48,7 @@ def ecs_names(sigma_name: str) -> tuple[str, ...]:
     """Every name that the field may have, the ECS one first."""
     mapped = (name for parser in PARSERS for name in parser.sigma_fields.get(sigma_name, ()))
     prefixed = (prefix + sigma_name for parser in PARSERS for prefix in parser.sigma_prefixes)
-    return (*mapped, sigma_name, *prefixed)
+    return tuple(dict.fromkeys((*mapped, sigma_name, *prefixed)))
 
 
 def values_of(fields: Fields, sigma_name: str) -> list[str]:

@@ -20,6 +20,7 @@ from logwarden.core.errors import ClusterError, LogwardenError, RuleError, State
 from logwarden.core.records import Raw
 from logwarden.core.settings import Settings
 from logwarden.correlate.policy import Policy
+from logwarden.detect.sigma.community import release_list
 from logwarden.detect.sigma.rules import rule_files
 from logwarden.inputs.indices import sources_in
 from logwarden.parsers.normalizer import Normalizer
@@ -57,7 +58,7 @@ class Reloader:
 
     def _versions(self) -> dict[Path, int]:
         paths = [path for folder in self._settings.rules for path in rule_files(folder)]
-        paths += filter(None, [self._settings.exceptions])
+        paths += filter(None, [self._settings.exceptions, release_list()])
         return {path: path.stat().st_mtime_ns for path in paths if path.exists()}
 
 
