@@ -28,7 +28,8 @@ from logwarden.parsers.normalizer import Normalizer
 _ENDPOINT = """process_creation network_connection dns_query image_load driver_load file_event
     file_change file_delete registry_event registry_set registry_add registry_delete"""
 _ONLY_SYSMON = """create_remote_thread create_stream_hash file_executable_detected pipe_created
-    process_access process_tampering raw_access_thread sysmon sysmon_error sysmon_status wmi_event"""
+    process_access process_tampering raw_access_thread sysmon sysmon_error sysmon_status
+    wmi_event"""
 _WEB = "webserver"
 
 # For each file, the words that its rules' `logsource` may be made of.
@@ -39,8 +40,8 @@ SOURCES = {
     "elastic-defend": f"windows linux macos {_ENDPOINT} file_access file_rename antivirus",
     "microsoft-defender": f"windows {_ENDPOINT}",
     "crowdstrike": "windows linux macos process_creation network_connection dns_query file_event",
-    "auditbeat": "linux auditd process_creation",
-    "auditd-manager": "linux auditd process_creation",
+    **dict.fromkeys(("auditbeat", "auditd-manager"), "linux auditd"),
+    "auditbeat, as process creation": "linux process_creation",
     "aws-cloudtrail": "aws cloudtrail",
     "azure-activity": "azure activitylogs",
     "entra-id-audit": "azure auditlogs",
@@ -68,7 +69,9 @@ def events_of(documents: list[Fields]) -> list[Event]:
 
 
 def is_for(rule: Rule, words: str) -> bool:
-    return {label.partition(":")[2] for label in rule.log_source} <= set(words.split())
+    """A rule for a whole operating system is for no source in particular."""
+    parts = {label.partition(":")[2] for label in rule.log_source}
+    return parts <= set(words.split()) and parts not in ({"linux"}, {"windows"})
 
 
 def live_on(documents: list[Fields], liveness: Liveness) -> tuple[set[str], list[Profile]]:
@@ -82,7 +85,7 @@ def print_shares(folder: Path, liveness: Liveness, with_reasons: bool) -> None:
     print("|---|--:|--:|--:|--:|")
     for name, words in SOURCES.items():
         wanted = {id for id, rule in liveness.rule_set.rules.items() if is_for(rule, words)}
-        samples = list(map(flatten, rows_in(folder / f"{name}.ndjson.gz")))
+        samples = list(map(flatten, rows_in(folder / f"{name.partition(',')[0]}.ndjson.gz")))
         sampled, _ = live_on(samples, liveness)
         live, profiles = live_on([*samples, *documented(samples)], liveness)
         counts = len(wanted), len(wanted & sampled), len(wanted & live)

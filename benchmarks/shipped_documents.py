@@ -116,6 +116,11 @@ VARIANTS: dict[str, list[Fields]] = {
         {"event.type": kind, "registry.data.type": "REG_SZ", "registry.data.strings": "x"}
         for kind in ("change", "creation", "deletion")
     ],
+    "crowdstrike.fdr": [
+        it | {"crowdstrike.ContextBaseFileName": "x", "crowdstrike.ParentBaseFileName": "x"}
+        for it in _SYSTEMS
+    ],
+    "m365_defender.event": [{"event.type": "deletion"}],
     "fortinet_fortigate.log": [
         {"fortinet.firewall.action": "Add", "fortinet.firewall.cfgpath": "system.admin"}
     ],

@@ -32,6 +32,12 @@ _IS_IPV6 = {"ipv4": "false", "ipv6": "true"}
 _REGISTRY_EVENTS = {"change": "SetValue", "creation": "CreateKey", "deletion": "DeleteKey"}
 _SIGNATURES = {"trusted": "Valid", "errorExpired": "Expired", "noSignature": "Unavailable"}
 _HASHES = {"SHA1": "hash.sha1", "MD5": "hash.md5", "SHA256": "hash.sha256", "IMPHASH": "pe.imphash"}
+_PATHS = {
+    "Image": ("process.executable", "process.name"),
+    "ParentImage": ("process.parent.executable", "process.parent.name"),
+    "TargetFilename": ("file.path", "file.name"),
+}
+_DEVICE = re.compile(r"\\Device\\HarddiskVolume\d++")
 _KEY_SPELLINGS = [
     (re.compile(pattern, re.IGNORECASE), spelling)
     for pattern, spelling in {
@@ -55,9 +61,10 @@ def translate(fields: Fields) -> Fields:
     values |= _of_binary(fields, categories)
     if "user.domain" in fields and "user.name" in fields:
         values["User"] = f"{fields['user.domain']}\\{fields['user.name']}"
-    found = for_sigma(values)
-    # A Windows event's channel and code say more exactly what it is.
-    if "winlog.channel" not in fields and (telemetry := _telemetry(fields, categories, types)):
+    if "winlog.channel" in fields:  # its channel and code say more exactly what it is
+        return for_sigma(values)
+    found = for_sigma(values | dict(_paths(fields)))
+    if telemetry := _telemetry(fields, categories, types):
         found["logwarden.telemetry"] = telemetry
     return found
 
@@ -111,6 +118,16 @@ def _registry_details(fields: Fields) -> str | None:
     if "BINARY" in kind:
         return "Binary Data"
     return "(Empty)" if kind.endswith(("SZ", "STRING")) and not strings else None
+
+
+def _paths(fields: Fields) -> Iterator[tuple[str, str]]:
+    """Rules expect a path that starts with a drive, where some agents give a device or a name."""
+    separator = "\\" if fields.get("host.os.type") == "windows" else "/"
+    for sigma_name, (path, name) in _PATHS.items():
+        if path not in fields and name in fields:
+            yield sigma_name, f"{separator}{fields[name]}"
+        elif device := _DEVICE.match(str(fields.get(path))):
+            yield sigma_name, f"C:{device.string[device.end() :]}"
 
 
 def _of_binary(fields: Fields, categories: list[str]) -> Fields:

@@ -38,7 +38,7 @@ class Review:
             return LIVE
         flaws = self._flaws.get(id, [])
         if fatal := [flaw for flaw in flaws if flaw.is_fatal and (flaw.is_error or not self._seen)]:
-            return f"{'cannot match' if fatal[0].is_error else 'doubtful'}: {fatal[0].text}"
+            return f"cannot match: {fatal[0].text}"
         if self._seen is None or id in self._live:
             return LIVE
         return f"cannot match these events: {self._liveness.why_idle(id, self._seen)}"

@@ -20,7 +20,7 @@ _SYSTEMS = {"product:linux", "product:macos", "product:windows"}
 class Flaw(NamedTuple):
     text: str
     is_error: bool
-    """Otherwise it is a doubt, which events that logwarden has no parser for could settle."""
+    """Whether it is close to a known name. Any other may be right for a site's own events."""
     is_fatal: bool
     """Whether the rule cannot match while it stands."""
 
@@ -54,7 +54,7 @@ class Linter:
                 part == "service" and "product:windows" in rule.log_source
             )
             meant = _nearest(name, known, _SUGGESTION if is_listed else _SLIP_OF_A_WORD)
-            if meant or is_listed:
+            if meant:
                 yield Flaw(_unknown(f"log source `{part}: {name}`", meant), True, True)
             else:
                 needs = "it matches only a dataset or program of that name"
@@ -73,8 +73,8 @@ class Linter:
         if is_listed:
             meant = slip or self._nearest_field(name, _SUGGESTION)
             is_a_vendors = "." in name and name.partition(".")[0] not in ECS_SETS and not slip
-            return _unknown(f"field `{name}`", meant), not is_a_vendors
-        if "." in slip and not rule.log_source.isdisjoint(_SYSTEMS):
+            return _unknown(f"field `{name}`", meant), bool(meant) and not is_a_vendors
+        if "." in name and slip and not rule.log_source.isdisjoint(_SYSTEMS):
             return _unknown(f"field `{name}`", slip), True
         if slip and "product:windows" in rule.log_source and _is_slip_of_a_word(name, slip):
             return _unknown(f"field `{name}`", slip), False

@@ -31,9 +31,12 @@ _ECS = {
     "user_agent": "device name original os version",
 }
 ECS_SETS = {root: frozenset(names.split()) for root, names in _ECS.items()}
-OTHER_SETS = frozenset(
-    ["agent", "auditd", "cloud", "container", "data_stream", "device", "dll", "ecs", "email", "entity", "error", "faas", "gen_ai", "group", "labels", "log", "logwarden", "observer", "orchestrator", "organization", "package", "powershell", "related", "rule", "service", "span", "sysmon", "system", "threat", "tls", "trace", "transaction", "volume", "vulnerability", "winlog", "Target"]
-)
+_OTHER_SETS = """
+    agent auditd cloud container data_stream device dll ecs email entity error faas gen_ai group
+    labels log logwarden observer orchestrator organization package powershell related rule service
+    span sysmon system threat tls trace transaction volume vulnerability winlog Target
+"""
+OTHER_SETS = frozenset(_OTHER_SETS.split())
 """The rest of ECS, and the shippers' own fields."""
 
 # Sysmon's fields and those of Sigma's own categories, less the ones that a parser maps.
