@@ -48,7 +48,7 @@ def served():
 def test_installed_rules_load_by_default_and_credit_their_authors(cli, scan, served):
     assert scan(DOOR).names == []
 
-    output = cli("rules", "update", f"{served}/{release('First')}?token=secret").output
+    output = cli("rules", "update", f"{served}/{release('First')}?token=secret").stdout
 
     scanned = scan(DOOR)
     assert "Installed 1 rule" in output

@@ -86,11 +86,11 @@ def _row(source: str, tally: Tally, liveness: Liveness, names: list[str]) -> Cov
 
 def _advice(tally: Tally, names: list[str]) -> str:
     if tally.understood:
-        return "Install the community's rules with `logwarden rules update`, or write one for it."
+        return "No loaded rule can match it. Try `logwarden rules update`, or write one for it."
     if tally.named_by == "product":
         return "It holds no activity that logwarden knows. If it matters, write a rule for it."
     if tally.named_by == "place":
         return "Ship it through its Elastic integration, or name its fields in `field_maps`."
     if names[1:]:
-        return f"If one of {listed(names, 8)} matters, write a rule with it as the `service`."
+        return f"If one of {listed(names, 5)} matters, write a rule with it as the `service`."
     return f"If it matters, write a rule with `service: {names[0]}`, or a parser."

@@ -122,7 +122,7 @@ def _sources(alike: list[Event]) -> list[tuple[NamedBy, str, int]]:
         return [("product", product, len(alike))]
     if program := _program_of(alike[0].fields):
         return [("program", program, len(alike))]
-    return [("place", *counted) for counted in _by_place(alike).items()]
+    return [("place", *counted) for counted in _by_place(alike)]
 
 
 def _product_of(fields: Fields) -> str:
@@ -139,11 +139,10 @@ def _program_of(fields: Fields) -> str:
     return (name.rpartition("/")[2] if name[:1] == "/" else name.partition("/")[0]).lower()
 
 
-def _by_place(events: list[Event]) -> Counter[str]:
+def _by_place(events: list[Event]) -> list[tuple[str, int]]:
     """By file or index, for events that do not say what logged them."""
     if "@indexed" not in events[0].fields:
-        return Counter([event.ref.rpartition(":")[0] or event.ref for event in events])
-    counts = Counter[str]()
-    for index, count in Counter([event.ref.partition("/")[0] for event in events]).items():
-        counts[_ROLLED_OVER.sub("", index)] += count
-    return counts
+        paths = Counter([event.ref.rpartition(":")[0] or event.ref for event in events])
+        return [(path.rpartition("/")[2], count) for path, count in paths.items()]
+    indices = Counter([event.ref.partition("/")[0] for event in events])
+    return [(_ROLLED_OVER.sub("", index), count) for index, count in indices.items()]

@@ -36,7 +36,7 @@ _WANTED = re.compile(r"\.ya?ml$|(?:^|/)licen[cs]e[^/]*$", re.IGNORECASE)
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _DAMAGED = (
     *(tarfile.TarError, zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, lzma.LZMAError),
-    *(EOFError, RuntimeError),  # the last, for an encrypted or unusual zip
+    *(EOFError, ValueError, RuntimeError),  # the last, for an encrypted or unusual zip
 )
 
 

@@ -37,10 +37,10 @@ def data_folder() -> Path:
 
 def releases() -> list[Release]:
     """The one in force comes last."""
-    try:
-        return msgspec.json.decode((path := release_list()).read_bytes(), type=list[Release])
-    except FileNotFoundError, NotADirectoryError:
+    if not (path := release_list()).exists():
         return []
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=list[Release])
     except msgspec.DecodeError as error:
         advice = "Delete it, and run `logwarden rules update`."
         raise StateError(f"{path} is damaged: {error}. {advice}") from error
