@@ -82,13 +82,11 @@ class Analyzer:
             )
             if batch.matches is None:
                 activity = activity_of(events)
-                fresh = events
-                if batch.read_before:
-                    fresh = [event for event in events if event.ref not in batch.read_before]
-                sources = count_sources(fresh, self.policy.liveness)
-                matches.findings += self.match(events, matches.reported, self.policy.detectors)
+                findings = self.match(events, matches.reported, self.policy.detectors)
+                fresh = [event for event in events if event.ref not in batch.read_before]
+                matches.sources.update(count_sources(fresh, self.policy.liveness))
+                matches.findings += findings
                 matches.activity += activity
-                matches.sources.update(sources)
             return events, assessments
 
         def give_up(event: Event, error: Exception) -> None:
