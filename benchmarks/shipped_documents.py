@@ -98,6 +98,8 @@ def _sysmon() -> Iterator[Fields]:
 _SYSTEMS = [{"host.os.type": name} for name in ("windows", "linux", "macos")]
 _AUDIT_RULE = {"tags": "watched", "process.args": list("abcdefgh"), "auditd.data.syscall": "execve"}
 _AUDIT = [_AUDIT_RULE, {"auditd.message_type": "service_stop", "auditd.data.unit": "firewalld"}]
+_CHANGED = "azure.auditlogs.properties.target_resources.0.modified_properties.0"
+_POD = "kubernetes.audit.requestObject.spec"
 
 # By a dataset, the values to put in each of its samples.
 VARIANTS: dict[str, list[Fields]] = {
@@ -116,6 +118,32 @@ VARIANTS: dict[str, list[Fields]] = {
         {"event.type": kind, "registry.data.type": "REG_SZ", "registry.data.strings": "x"}
         for kind in ("change", "creation", "deletion")
     ],
+    "aws.cloudtrail": [
+        {
+            f"aws.cloudtrail.flattened.{name}": "x"
+            for name in (
+                *("request_parameters.attribute", "request_parameters.layers"),
+                "request_parameters.containerDefinitions.command",
+                "response_elements.pendingModifiedValues.masterUserPassword",
+                "response_elements.publiclyAccessible",
+            )
+        }
+    ],
+    "azure.auditlogs": [
+        {
+            "azure.auditlogs.properties.result_reason": "x",
+            f"{_CHANGED}.display_name": "ConsentContext.IsAdminConsent",
+            f"{_CHANGED}.new_value": "False",
+        }
+    ],
+    "kubernetes.audit_logs": [
+        {
+            "kubernetes.audit.objectRef.subresource": "exec",
+            f"{_POD}.containers.securityContext.capabilities.add": "SYS_ADMIN",
+            f"{_POD}.volumes.hostPath.path": "/",
+        }
+    ],
+    "o365.audit": [{"o365.audit.Directionality": "Inbound"}],
     "crowdstrike.fdr": [
         it | {"crowdstrike.ContextBaseFileName": "x", "crowdstrike.ParentBaseFileName": "x"}
         for it in _SYSTEMS

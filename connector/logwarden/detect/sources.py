@@ -21,11 +21,14 @@ OTHER_PROGRAMS, OTHER_SOURCES = "other programs", "other sources"
 
 # Events that have the same field names, and agree in these, are alike to this module.
 _TELLING = (*ORIGIN_FIELDS, "event.module", "event.kind", "event.category")
-# Each record of these is an administrative act, whatever its category.
-_AUDIT_LOGS = (
-    *("aws.cloudtrail", "azure.", "gcp.audit", "github.audit", "google_workspace."),
-    *("kubernetes.audit", "o365.", "okta."),
+_OF_AN_ACTIVITY = (
+    *("process.command_line", "process.executable", "url.original", "dns.question.name"),
+    *("logwarden.login", "logwarden.action"),
 )
+# What the stateful half adds to another tool's alert.
+_OF_AN_ALERT = {"rule.name": ""} | {
+    f"logwarden.{note}": "" for note in ("tool_alert", "tactic", "target", "earlier_hours")
+}
 # .ds-logs-shop-default-2026.03.01-000004    or    filebeat-8.17.0-2026.03.01
 _ROLLED_OVER = re.compile(r"^\.ds-|-\d{4}[.-]\d\d(?:[.-]\d\d)?(?:-\d{6})?$|-\d{6}$")
 
@@ -71,11 +74,12 @@ class Tallies(Struct):
 
 
 def count_sources(events: list[Event], liveness: Liveness) -> Tallies:
+    """The events must have been through `mark_activity`."""
     tallies = Tallies()
     for alike in _grouped(events):
         fields, is_alert = alike[0].fields, is_tool_alert(alike[0])
-        if is_alert:  # as the stateful half will mark it
-            fields = fields | {"logwarden.tool_alert": 1, "rule.name": ""}
+        if is_alert:
+            fields = fields | _OF_AN_ALERT
         is_understood, profiles = is_alert or has_activity(fields), [liveness.profile_of(fields)]
         for named_by, source, count in _sources(alike):
             tally = Tally(named_by, count, count * is_understood, profiles)
@@ -86,15 +90,13 @@ def count_sources(events: list[Event], liveness: Liveness) -> Tallies:
 def has_activity(fields: Fields) -> bool:
     """Whether it is a login, process, web request, connection, DNS query or change."""
     category = str(fields.get("event.category"))
-    is_audited = fields.get("event.dataset", "").startswith(_AUDIT_LOGS)
     return (
         ("authentication" in category and "event.outcome" in fields)
-        or not fields.keys().isdisjoint(("process.command_line", "process.executable"))
-        or not fields.keys().isdisjoint(("url.original", "dns.question.name"))
+        or not fields.keys().isdisjoint(_OF_AN_ACTIVITY)
         or ("process" in category and "winlog.channel" in fields)  # such as a PowerShell script
         or ("source.ip" in fields and "destination.ip" in fields)
         or "iam" in category
-        or ("event.action" in fields and (is_audited or "configuration" in category))
+        or ("event.action" in fields and "configuration" in category)
     )
 
 

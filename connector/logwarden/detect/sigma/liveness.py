@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from logwarden.core.records import Fields
 from logwarden.detect.sigma.log_sources import ecs_names, log_sources, origin_of
-from logwarden.detect.sigma.rules import WHOLE_TEXT, Atom, Condition, Rule, RuleSet, atoms_of
+from logwarden.detect.sigma.rules import (
+    WHOLE_TEXT,
+    Atom,
+    Condition,
+    Correlation,
+    Rule,
+    RuleSet,
+    Step,
+    atoms_of,
+)
 
 
 class Profile(NamedTuple):
@@ -63,18 +72,28 @@ def fields_in(rule: Rule) -> set[str]:
     return {name for atom in atoms_of(rule.condition) for name in fields_of(atom)} - {WHOLE_TEXT}
 
 
+def _needed_by(correlation: Correlation, step: Step) -> list[str]:
+    """The fields that it groups by, and the one that it measures."""
+    is_measured = correlation.kind.startswith(("value_", "speed"))
+    return [*step.group_fields, *([correlation.field] if correlation.field and is_measured else [])]
+
+
 class Liveness:
     def __init__(self, rule_set: RuleSet) -> None:
         self.rule_set = rule_set
         rules = rule_set.rules.values()
         names = {name for rule in rules for name in fields_in(rule)}
         for each in rule_set.correlations.values():
-            names.update(*(step.group_fields for step in each.steps), filter(None, [each.field]))
+            names.update(*(_needed_by(each, step) for step in each.steps))
         self._fields = frozenset(ecs for name in names for ecs in ecs_names(name))
         self._log_sources = frozenset[str]().union(*(rule.log_source for rule in rules))
         self._matching = lru_cache(maxsize=1024)(self._rules_matching)
-        self.generic = self.live([_ANY_EVENT])
+        self.generic = set(self._matching(_ANY_EVENT))
         """Rules that can match anything, such as keywords. They say nothing of a source."""
+        self.generic.update(it.detector.id for it in rules if it.log_source & _NOTES.log_sources)
+        for id, each in rule_set.correlations.items():
+            if all(step.rule_id in self.generic for step in each.steps):
+                self.generic.add(id)
 
     def profile_of(self, fields: Fields) -> Profile:
         """Only what some rule names is kept, because an attacker can choose the rest."""
@@ -92,8 +111,7 @@ class Liveness:
                 step.rule_id in live
                 if step.rule_id in self.rule_set.correlations
                 else any(
-                    step.rule_id in ids
-                    and all(map(profile.has, [*step.group_fields, correlation.field or WHOLE_TEXT]))
+                    step.rule_id in ids and all(map(profile.has, _needed_by(correlation, step)))
                     for profile, ids in matching.items()
                 )
                 for step in correlation.steps
@@ -106,7 +124,7 @@ class Liveness:
     def why_idle(self, id: str, profiles: list[Profile]) -> str:
         """For a rule that is not live, or a correlation that is not although its rules are."""
         if correlation := self.rule_set.correlations.get(id):
-            names = [*correlation.steps[0].group_fields, *filter(None, [correlation.field])]
+            names = _needed_by(correlation, correlation.steps[0])
             return f"they lack {' or '.join(names)}"
         rule = self.rule_set.rules[id]
         missing = [

@@ -51,7 +51,7 @@ _UNMAPPED = """
     TargetProcessGuid TargetProcessId TargetUser TerminalSessionId Type UserData UtcTime Version
     blocked cs-bytes cs-cookie cs-username cs-version c-uri-stem parent_domain r-dns s-computername
     s-ip s-port s-sitename sc-bytes message labels tags @timestamp
-    LogonType SubjectUserName TargetUserName ServiceName ObjectName ImagePath ShareName
+    LogonType SubjectUserName TargetUserName ServiceName ObjectName ImagePath ShareName UserName
     dns.question.registered_domain http.request.body.content process.parent.name process.parent.args
     user.target.name user.effective.name host.os.type source.geo.country_iso_code source.as.number
 """
