@@ -98,7 +98,7 @@ PARSER = Parser(
         "QueryName": ["dns.question.name"],
         "SourceIp": ["source.ip"],
         "SourcePort": ["source.port"],
-        "action": ["fortinet.firewall.action", "event.action"],
+        "action": ["event.action", "fortinet.firewall.action"],
         "answer": ["dns.answers.data"],
         # Some shippers, such as IIS's, leave the query out of `url.original`.
         **{
