@@ -7,10 +7,12 @@ from msgspec import json
 
 from logwarden.core.protocols import Detector, plugins
 from logwarden.core.records import stable_id
-from logwarden.core.settings import RULES, Settings
+from logwarden.core.settings import Settings
 from logwarden.correlate.exceptions import ExceptionFilter, load_exceptions
 from logwarden.detect.sigma.cache import cached_rules
+from logwarden.detect.sigma.community import rule_folders
 from logwarden.detect.sigma.engine import SigmaEngine
+from logwarden.detect.sigma.liveness import Liveness
 from logwarden.detect.trained import link_model, trained_models
 from logwarden.detect.verdicts import SCORING_DETECTORS
 
@@ -19,7 +21,7 @@ log = logging.getLogger(__name__)
 
 class Policy:
     def __init__(self, settings: Settings) -> None:
-        self.rule_set = rule_set = cached_rules([RULES, *settings.rules])
+        self.rule_set = rule_set = cached_rules(rule_folders(settings))
         self.sigma = SigmaEngine(rule_set)
         self.models = trained_models(settings)
         self.link_model = link_model(settings)
@@ -42,6 +44,10 @@ class Policy:
         hint = " If that is another tool's alert, add its `tool`."
         for name in self.filter.unknown_rules:
             log.warning("An exception names the rule %r, which is not loaded.%s", name, hint)
+
+    @cached_property
+    def liveness(self) -> Liveness:
+        return Liveness(self.rule_set)
 
     @cached_property
     def fingerprint(self) -> str:

@@ -20,9 +20,11 @@ from logwarden.core.errors import ClusterError, LogwardenError, RuleError, State
 from logwarden.core.records import Raw
 from logwarden.core.settings import Settings
 from logwarden.correlate.policy import Policy
+from logwarden.detect.sigma.community import release_list
 from logwarden.detect.sigma.rules import rule_files
 from logwarden.inputs.indices import sources_in
 from logwarden.parsers.normalizer import Normalizer
+from logwarden.runtime.analysis import Batch, parse
 from logwarden.runtime.connection import Connection
 from logwarden.runtime.daemon.monitoring import heartbeats, rebuild_points, serving
 from logwarden.runtime.daemon.source import Source
@@ -31,6 +33,7 @@ log = logging.getLogger(__name__)
 
 CATCH_UP_DELIVERY_SECONDS = 10
 STALL_POLLS = 12
+RECENT_EVENTS = 100_000
 
 
 class Reloader:
@@ -55,7 +58,7 @@ class Reloader:
 
     def _versions(self) -> dict[Path, int]:
         paths = [path for folder in self._settings.rules for path in rule_files(folder)]
-        paths += filter(None, [self._settings.exceptions])
+        paths += filter(None, [self._settings.exceptions, release_list()])
         return {path: path.stat().st_mtime_ns for path in paths if path.exists()}
 
 
@@ -91,6 +94,7 @@ class Daemon:
         ]
         self.figures: dict[str, float] = {}
         self._stopping = Event()
+        self._recent: tuple[set[str], set[str]] = set(), set()
         self._delivered_at = self._reported_at = self._progressed_at = time.monotonic()
 
     def _first_needed(self, since: int) -> int:
@@ -106,6 +110,16 @@ class Daemon:
     @abstractmethod
     def _deliver(self) -> None:
         """Writes what is due, and a heartbeat."""
+
+    def _parsed(self, records: list[Raw]) -> Batch:
+        """A slice of time is read again when it has grown, so its earlier events are marked."""
+        batch, refs = parse(records, self._normalizer), {ref for ref, _ in records}
+        older, newer = self._recent
+        batch.read_before = (refs & older) | (refs & newer)
+        newer.update(refs)
+        if len(newer) > RECENT_EVENTS:
+            self._recent = newer, set()
+        return batch
 
     def _read(self) -> None:
         for source in self.sources:
