@@ -6,6 +6,7 @@ Ollama and your settings, with a state folder of its own.
 
 import json
 import os
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -14,16 +15,19 @@ from benchmarks.verdicts import scanned
 from logwarden.core.addresses import as_ip
 
 # Programs that have no parser here, and whose filter is about logins.
-PROGRAMS = """asterisk bitwarden centreon courier-auth cyrus-imap directadmin domino-smtp ejabberd-auth
-gitlab grafana groupoffice guacamole horde lighttpd-auth monit murmur roundcube-auth sogo-auth
-squirrelmail webmin-auth""".split()
+PROGRAMS = [
+    *("asterisk", "bitwarden", "centreon", "courier-auth", "cyrus-imap", "directadmin"),
+    *("domino-smtp", "ejabberd-auth", "gitlab", "grafana", "groupoffice", "guacamole", "horde"),
+    *("lighttpd-auth", "monit", "murmur", "roundcube-auth", "sogo-auth", "squirrelmail"),
+    "webmin-auth",
+]
 MOST = 3
 """Of each program's failures, and of its other lines."""
 
 
 def marked_lines(path):
     lines = path.read_text(errors="replace").splitlines()
-    for mark, line in zip(lines, lines[1:], strict=False):
+    for mark, line in pairwise(lines):
         if mark.startswith("# failJSON:") and not line.startswith("#"):
             about = json.loads(mark.partition(":")[2])
             yield line, as_ip(about.get("host", "")) if about.get("match") else False

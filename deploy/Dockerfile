@@ -11,7 +11,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* \
     && install -d -o 10001 -g 10001 -m 700 /var/lib/logwarden
 COPY --from=build /opt/logwarden /opt/logwarden
-ENV PATH=/opt/logwarden/bin:$PATH LOGWARDEN_STATE_DIR=/var/lib/logwarden
+ENV PATH=/opt/logwarden/bin:$PATH LOGWARDEN_STATE_DIR=/var/lib/logwarden XDG_DATA_HOME=/var/lib
 USER 10001:10001
 VOLUME /var/lib/logwarden
 HEALTHCHECK --start-period=60s CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:9478/healthz', timeout=5)"]

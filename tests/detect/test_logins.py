@@ -83,7 +83,9 @@ def test_a_device_that_fails_all_day_at_the_office_is_no_slow_attack(scan):
     staff = [login("success", n, f"user{n}", OFFICE) for n in range(3)]
     stale = [login("failure", HOUR + 1200 * n, "printer", OFFICE) for n in range(40)]
 
-    assert scan([*staff, *stale, login("success", 15 * HOUR, "new", OFFICE)], "--no-llm").alerts == []
+    assert (
+        scan([*staff, *stale, login("success", 15 * HOUR, "new", OFFICE)], "--no-llm").alerts == []
+    )
 
 
 def test_one_account_is_known_under_its_different_spellings(scan):
@@ -118,7 +120,9 @@ def test_an_mmdb_file_locates_logins_that_the_shipper_did_not(scan, monkeypatch,
         record = {"country": {"iso_code": place["country_iso_code"]}, "location": location}
         database.insert_network(IPSet([address]), record)
     database.to_db_file(str(tmp_path / "city.mmdb"))
-    logins = [ssh("Accepted", n, "ana", it) for n, it in enumerate((OFFICE, ATTACKER, "2001:db8::1"))]
+    logins = [
+        ssh("Accepted", n, "ana", it) for n, it in enumerate((OFFICE, ATTACKER, "2001:db8::1"))
+    ]
     assert scan(logins, "--no-llm").alerts == []
 
     monkeypatch.setenv("LOGWARDEN_GEOIP", '["city.mmdb"]')
@@ -128,7 +132,9 @@ def test_an_mmdb_file_locates_logins_that_the_shipper_did_not(scan, monkeypatch,
     assert "city.mmdb is not an MMDB file" in scan(logins, "--no-llm", status=2).output
 
 
-@pytest.mark.parametrize("name", ["43b8e379-cc6d-4c8b-8474-ec04457f357c", "Windows password guessing"])
+@pytest.mark.parametrize(
+    "name", ["43b8e379-cc6d-4c8b-8474-ec04457f357c", "Windows password guessing"]
+)
 def test_an_exception_for_a_former_rule_hides_only_that_products_logins(scan, tmp_path, name):
     (tmp_path / "exceptions.yml").write_text(f"- {{reason: scanner, rule: {name}}}")
     data = {"TargetUserName": "ana", "IpAddress": "10.0.0.66"}

@@ -116,7 +116,10 @@ RECORDS = {
             ],
         },
         shipped("google_workspace.admin", "ENFORCE_STRONG_AUTHENTICATION", **BY_ANA)
-        | {"event.provider": "admin", "google_workspace": {"kind": "a", "admin.new_value": "false"}},
+        | {
+            "event.provider": "admin",
+            "google_workspace": {"kind": "a", "admin.new_value": "false"},
+        },
     ),
     "github": (
         "Data made public",

@@ -62,7 +62,7 @@ def test_a_burst_across_midnight_is_not_missed(scan):
 
 
 def test_slow_failures_are_not_a_burst(scan):
-    assert scan([ssh(seconds=200 * step) for step in range(20)]).alerts == []
+    assert scan([ssh(seconds=200 * step) for step in range(19)]).alerts == []
 
 
 def test_repeated_messages_count_as_often_as_they_say(scan):

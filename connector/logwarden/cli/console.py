@@ -22,6 +22,7 @@ from logwarden.core.display import counted, listed, printable
 from logwarden.core.process import log_to
 from logwarden.core.records import Document
 from logwarden.detect.coverage import Coverage
+from logwarden.detect.login_lines import Readings
 from logwarden.outputs.reports import Overview
 
 _COLOURS = {"low": "dim", "medium": "yellow", "high": "red", "critical": "bold red"}
@@ -156,6 +157,14 @@ def print_coverage(coverage: list[Coverage]) -> None:
     ]
     print_table(rows, ("Source", "Events", "Understood", "Rules", "Watched", "Tactics"))
     print_unwatched(coverage, limit=len(coverage))
+
+
+def print_readings(readings: Readings) -> None:
+    logins = (each for each in readings.all if each.meaning != "other")
+    if rows := [(each.program, each.pattern, each.summary) for each in logins]:
+        print()
+        print_table(rows, ("Program", "Line", "Reading"))
+        print(f"To confirm or correct a reading, edit {readings.path}.")
 
 
 def print_unwatched(coverage: list[Coverage], limit: int = 5) -> None:

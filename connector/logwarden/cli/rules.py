@@ -42,7 +42,7 @@ def rules() -> None:
 def list_rules(settings: Settings, batches: Iterator[Batch] | None) -> None:
     """List all that can raise an alert, and whether it can match: given events, on those."""
     policy = Policy(settings)
-    review = Review(policy.liveness, batches)
+    review = Review(policy.liveness, batches, settings)
     rows = [
         (it.id, it.severity.name.lower(), " ".join(it.techniques), it.name, review.state_of(it.id))
         for it in sorted(policy.alerting.values(), key=lambda each: each.name)
@@ -61,7 +61,7 @@ def check(settings: Settings, paths: tuple[Path, ...], start: str | None, end: s
     if misplaced := [path for path in files if path.suffix.lower() in (".yml", ".yaml")]:
         raise UsageError(f"Rules are loaded by the folder. Name the one that holds {misplaced[0]}.")
     rule_set = cached_rules([*rule_folders(settings), *folders])
-    review = Review(Liveness(rule_set), past_events(settings, files, start, end))
+    review = Review(Liveness(rule_set), past_events(settings, files, start, end), settings)
     for line in (*rule_set.problems, *review.remarks()):
         click.echo(printable(line))
     loaded = len(rule_set.rules) + len(rule_set.correlations)

@@ -21,7 +21,11 @@ MAX_LINE = 500
 
 Meaning = Literal["failure", "success", "other"]
 
-_SLOTS = {"<address>": r"(?P<address>[0-9a-fA-F.:]+)", "<account>": r"(?P<account>\S*)", "<*>": r"\S*"}
+_SLOTS = {
+    "<address>": r"(?P<address>[0-9a-fA-F.:]+)",
+    "<account>": r"(?P<account>\S*)",
+    "<*>": r"\S*",
+}
 _SLOT = re.compile(f"({'|'.join(map(re.escape, _SLOTS))})")
 _LOGIN_WORDS = re.compile(
     r"(?i)log(?:ged|ging)?.?[io]n\b|sign(?:ed)?.?in\b|\bauth\b|authenti|authori[sz]ation|passw"
@@ -56,7 +60,9 @@ class Reading(Section):
 
     @property
     def summary(self) -> str:
-        what = {"failure": "a failed login", "success": "a login", "other": "no login"}[self.meaning]
+        what = {"failure": "a failed login", "success": "a login", "other": "no login"}[
+            self.meaning
+        ]
         return f"read as {what} by {self.read_by}{'' if self.confirmed else ', unconfirmed'}"
 
     @cached_property

@@ -74,7 +74,6 @@ class Tallies(Struct):
 
 
 def count_sources(events: list[Event], liveness: Liveness) -> Tallies:
-    """The events must have been through `mark_activity`."""
     tallies = Tallies()
     for alike in _grouped(events):
         fields, is_alert = alike[0].fields, is_tool_alert(alike[0])
@@ -84,6 +83,14 @@ def count_sources(events: list[Event], liveness: Liveness) -> Tallies:
         for named_by, source, count in _sources(alike):
             tally = Tally(named_by, count, count * is_understood, profiles)
             tallies.add(shorten(source, MAX_NAME), tally)
+    return tallies
+
+
+def count_as_understood(events: list[Event], liveness: Liveness) -> Tallies:
+    """For events that were counted before they could be read."""
+    tallies = count_sources(events, liveness)
+    for tally in tallies.by_source.values():
+        tally.events = 0
     return tallies
 
 

@@ -77,7 +77,9 @@ class LoginLineQueue:
             if reading:
                 self._readings.add(reading)
             is_done = not (reading and self._is_open(template_id))
-            self._lines.remove([it for it in lines if self._readings.apply(it) or is_done] + [first])
+            self._lines.remove(
+                [it for it in lines if self._readings.apply(it) or is_done] + [first]
+            )
             if logins := [each for each in lines if "logwarden.reading" in each.fields]:
                 observe(logins)
 

@@ -19,7 +19,7 @@ _OF_A_MACHINE = frozenset(
 _ADMINISTRATIVE = re.compile("iam|configuration|api")
 _AUDIT_DATASET = re.compile(
     r"aws\.cloudtrail|okta\.system|azure\.(?:activity|signin)logs|google_workspace\.(?!alert)"
-    r"|\w+\.\w*audit"
+    r"|\w+\.\w*audit(?!d)"
 )
 _AFTER_UNDERSCORE = re.compile(r"_([a-z])")
 _POSITIONS = re.compile(r"\.\d+(?=\.|$)")

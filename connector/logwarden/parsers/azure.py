@@ -61,6 +61,7 @@ def translate(record: Fields) -> Fields:
         "event.dataset": f"azure.{dataset}",
         "event.outcome": outcome,
         "logwarden.action": str(found["event.action"]).rstrip(". "),
+        "ResourceProviderValue": str(found["event.action"]).partition("/")[0],
         "Status": outcome,
     }
 
@@ -143,6 +144,7 @@ PARSER = Parser(
         "conditionalAccessStatus": ["properties.conditionalAccessStatus"],
         "failure_status_reason": ["properties.resultReason"],
         "properties.message": _ACTIVITY,
+        "properties.result": ["Status"],
         "properties.targetResources": [f"{_TARGETS}.displayName", *_MODIFIED],
         "riskEventType": ["properties.riskEventType", "properties.riskEventTypes"],
         "targetResources.type": [f"{_TARGETS}.type"],

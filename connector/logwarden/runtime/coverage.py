@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Iterator
 
 from logwarden.cluster.client import Cluster
-from logwarden.core.places import Places
 from logwarden.core.records import Document
 from logwarden.core.settings import Settings
+from logwarden.detect.login_lines import Readings
 from logwarden.detect.sigma.liveness import Liveness
 from logwarden.detect.sources import Tallies, count_sources
 from logwarden.inputs.indices import records_of
-from logwarden.parsers.marking import mark_activity
 from logwarden.parsers.normalizer import Normalizer
 from logwarden.runtime.analysis import Batch, parse
 
@@ -17,13 +16,10 @@ SAMPLED_INDICES = 100
 SAMPLED_EVENTS = 1000
 
 
-def sources_of(batches: Iterable[Batch], liveness: Liveness) -> Tallies:
-    tallies = Tallies()
+def sources_of(batches: Iterable[Batch], liveness: Liveness, settings: Settings) -> Tallies:
+    tallies, readings = Tallies(), Readings(settings)
     for batch in batches:
-        for event in batch.events:
-            mark_activity(event.fields)
-            if "logwarden.login" in event.fields:
-                Places().locate(event.fields)
+        readings.apply_to_all(batch.events)
         tallies.update(count_sources(batch.events, liveness))
     return tallies
 

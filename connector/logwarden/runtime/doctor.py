@@ -111,7 +111,7 @@ def _coverage(
             it for each in sources_in(settings.index) for it in sample(cluster, each, settings)
         )
         liveness = policy().liveness
-        rows = coverage_of(sources_of(batches, liveness), liveness)
+        rows = coverage_of(sources_of(batches, liveness, settings), liveness)
         basis = "a sample of the latest events"
     for row in rows:
         if not row.watched:

@@ -46,10 +46,14 @@ def _stages(line: str, settings: Settings, database: Database) -> Iterator[Row]:
     (event,), (template,), (assessment,) = batch
     pipeline.finish()
     pipeline.correlate()
+    pipeline.readings.apply_to_all([event])
 
     yield from _stage("Fields", [f"{k} = {v}" for k, v in sorted(shown_fields(event).items())])
     yield "Shape", redacted(event).shape
     yield "Template", template.text
+    if "message" in event.fields and (reading := pipeline.readings.of(event)):
+        where = f"To confirm or correct this, edit {pipeline.readings.path}"
+        yield from _stage("Reading", [reading.pattern, reading.summary, where])
     rule_set = pipeline.policy.rule_set
     matches = [
         text for rule in pipeline.policy.sigma.matches(event) for text in _uses(rule, rule_set)

@@ -19,8 +19,9 @@ from logwarden.detect.classifier.model import classifier_folder
 from logwarden.detect.classifier.scoring import Assessment, Classifier
 from logwarden.detect.coverage import Coverage, coverage_of
 from logwarden.detect.entities import EntityStats
+from logwarden.detect.login_lines import Readings
 from logwarden.detect.other_tools import weigh_tool_alerts
-from logwarden.detect.sources import Tallies
+from logwarden.detect.sources import Tallies, count_as_understood
 from logwarden.detect.verdicts import suspicious_findings
 from logwarden.enrich.templates import TemplateMiner
 from logwarden.llm.judge import Judge
@@ -36,7 +37,9 @@ from logwarden.store.learning import LabelStore
 from logwarden.store.outbox import Outbox
 from logwarden.store.retention import enforce_limits
 
-_STATEFUL_FIELDS = frozenset({"logwarden.signals", "logwarden.tool_alert"})
+_STATEFUL_FIELDS = frozenset(
+    f"logwarden.{name}" for name in ("first", "reading", "signals", "tool_alert")
+)
 """An event that has gained one of these is matched again, because rules can read them."""
 
 
@@ -54,6 +57,7 @@ class Pipeline:
         self.database = database
         self.dead_letters = DeadLetters(database)
         self.normalizer = Normalizer.of(settings)
+        self.readings = Readings(settings)
         self.events = 0
         self.sources = Tallies()
         self.read_until = 0
@@ -134,6 +138,7 @@ class Pipeline:
         seen = {template.id: template for template in part.templates}
         try:
             with self.database.savepoint():
+                self._read_login_lines(events, part.templates)
                 weigh_tool_alerts(events, self.database)
                 self._entities.observe(events)
                 self._behaviour.observe(events, part.templates)
@@ -151,6 +156,18 @@ class Pipeline:
             self._drop_caches()
             raise
         return part
+
+    def _read_login_lines(self, events: list[Event], templates: list[Template]) -> None:
+        unread = {event.ref for event in self.readings.apply_to_all(events)}
+        if unread and self.judge:
+            pairs = zip(templates, events, strict=True)
+            self.judge.login_lines.add([(its.id, it) for its, it in pairs if it.ref in unread])
+        if logins := [event for event in events if "logwarden.reading" in event.fields]:
+            self.sources.update(count_as_understood(logins, self.policy.liveness))
+
+    def observe_logins(self, events: list[Event]) -> None:
+        """Takes lines again, now that the LLM has read them as logins."""
+        self._observe(events, self.analyzer.classifier.assess_all(events), {})
 
     def match_signals(self, events: list[Event]) -> None:
         """Runs the rules on events that only carry a weak signal, such as a host's silence."""

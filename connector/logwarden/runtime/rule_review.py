@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 from logwarden.core.display import listed
-from logwarden.core.settings import RULES
+from logwarden.core.settings import RULES, Settings
 from logwarden.detect.sigma.cache import cached_rules
 from logwarden.detect.sigma.linting import Linter
 from logwarden.detect.sigma.liveness import Liveness
@@ -15,10 +15,12 @@ LIVE = "live"
 
 
 class Review:
-    def __init__(self, liveness: Liveness, batches: Iterable[Batch] | None) -> None:
+    def __init__(
+        self, liveness: Liveness, batches: Iterable[Batch] | None, settings: Settings
+    ) -> None:
         self._liveness = liveness
         self._rule_set = rule_set = liveness.rule_set
-        self._seen = None if batches is None else sources_of(batches, liveness).profiles
+        self._seen = None if batches is None else sources_of(batches, liveness, settings).profiles
         self._live = liveness.live(self._seen or ())
         self._bundled = cached_rules([RULES]).rules
         linter = Linter(self._bundled.values(), self._seen or ())

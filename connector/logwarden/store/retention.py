@@ -7,6 +7,7 @@ MAX_WAITING_FINDINGS = 500_000
 """For each rule. Only one that sees every web request comes near it."""
 MAX_SIGHTINGS = 500_000
 MAX_LOGIN_ROWS = 300_000
+MAX_WAITING_LINES = 50_000
 MAX_WAITING_KINDS = 20_000
 MAX_JUDGED_KINDS = 200_000
 
@@ -31,6 +32,7 @@ def enforce_limits(database: Database) -> None:
             ("templates", "id", "true", "last_seen", MAX_TEMPLATES),
             ("sightings", "signal, owner, value", "true", "stored", MAX_SIGHTINGS),
             ("logins", "rowid", "true", "rowid", MAX_LOGIN_ROWS),
+            ("waiting_lines", "rowid", "true", "rowid", MAX_WAITING_LINES),
             ("kinds", "id", "judge IS NULL", "urgency, siblings, rowid", MAX_WAITING_KINDS),
             ("kinds", "id", "judge IS NOT NULL", "rowid", MAX_JUDGED_KINDS),
         ):
@@ -49,6 +51,7 @@ def forget_old(database: Database, retention_days: float, longest_window: int) -
             f"DELETE FROM findings WHERE NOT {retained} OR ({_WAITING} AND NOT {in_reach})",
             f"DELETE FROM sightings WHERE NOT {retained}",
             f"DELETE FROM logins WHERE NOT {retained}",
+            f"DELETE FROM waiting_lines WHERE NOT {in_reach}",
             # An incident is forgotten whole, or its document would shrink when it next grows.
             f"""DELETE FROM alerts WHERE incident_id NOT IN
                 (SELECT incident_id FROM alerts WHERE {retained}

@@ -25,7 +25,11 @@ class WaitingLines:
 
     def of(self, template_id: str) -> list[Event]:
         query = "SELECT event FROM waiting_lines WHERE template_id = ? ORDER BY rowid"
-        return [msgpack.decode(it, type=Event) for (it,) in self._sql.execute(query, (template_id,))]
+        return [
+            msgpack.decode(it, type=Event) for (it,) in self._sql.execute(query, (template_id,))
+        ]
 
     def remove(self, events: Iterable[Event]) -> None:
-        self._sql.executemany("DELETE FROM waiting_lines WHERE ref = ?", ((it.ref,) for it in events))
+        self._sql.executemany(
+            "DELETE FROM waiting_lines WHERE ref = ?", ((it.ref,) for it in events)
+        )

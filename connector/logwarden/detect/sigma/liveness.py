@@ -31,7 +31,7 @@ class Profile(NamedTuple):
 # Any event can gain these, once it is compared with history.
 _NOTES = Profile(
     frozenset({"category:behaviour", "category:oversized"}),
-    frozenset({"logwarden.signals", "logwarden.reason", "logwarden.oversized"}),
+    frozenset(f"logwarden.{name}" for name in ("first", "oversized", "reason", "signals")),
 )
 _ANY_EVENT = Profile(
     _NOTES.log_sources

@@ -148,6 +148,6 @@ class Maintenance:
         days = self._settings.daemon.retention_days
         windows = self._pipeline.policy.rule_set.correlations.values()
         self._pipeline.enforce_limits()
-        forget_old(self._database, days, max(each.timespan for each in windows))
+        forget_old(self._database, days, max(each.reach for each in windows))
         before = now() - round(days * DAY)
         delete_expired(self._connection.cluster, self._settings.index_prefix, before)
