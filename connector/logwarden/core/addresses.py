@@ -24,7 +24,7 @@ _AROUND_IPV4 = tuple(
     socket.inet_pton(socket.AF_INET6, prefix)[:12]
     for prefix in ("::ffff:0:0", "::ffff:0:0:0", "64:ff9b::")
 )
-_WITH_PORT = re.compile(r"([\d.]++):\d++|\[([^\]]++)\](?::\d++)?")
+_WITH_PORT = re.compile(r"(?:((?:::ffff:)?\d++\.[\d.]++)(?=:)|\[([^\]]++)\])(?::(\d++))?")
 
 
 def as_ip(text: str) -> str | None:
@@ -41,6 +41,12 @@ def as_ip(text: str) -> str | None:
     if packed.startswith(_AROUND_IPV4):
         return socket.inet_ntop(socket.AF_INET, packed[12:])
     return socket.inet_ntop(socket.AF_INET6, packed)
+
+
+def split_port(text: str) -> tuple[str, str]:
+    """The address and the port in `192.0.2.7:22` or `[::1]:22`. Any other text has no port."""
+    found = _WITH_PORT.fullmatch(text)
+    return (found[1] or found[2], found[3] or "") if found else (text, "")
 
 
 def is_internal(ip: str) -> bool:

@@ -1,4 +1,4 @@
-"""Log files as an input: plain lines, JSON or CSV, told apart by how each file begins."""
+"""Log files as an input: lines, JSON or tables, told apart by how each file begins."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ from logwarden.core.errors import InputError
 from logwarden.core.failures import Skips
 from logwarden.core.records import Raw
 from logwarden.core.settings import Settings
-from logwarden.inputs import tables
+from logwarden.inputs import columns, tables
 from logwarden.inputs.text import (
     MAX_LINE,
     STDIN,
@@ -67,6 +67,8 @@ class LogFile:
         lines = chain.from_iterable(self._blocks())
         head = list(islice(lines, 12))
         lines = chain(head, lines)
+        if columns.names_its_columns(head):
+            return columns.read_records(lines, self._name)
         if header := tables.find_header(head, self._name):
             return tables.read_rows(lines, header, self._name, self._skips)
         if is_spread_over_lines(head):

@@ -5,6 +5,7 @@ import re
 from logwarden.core.addresses import FORWARDED_FOR, HOPS, as_ip, source_fields
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
+from logwarden.parsers.activities import request_fields
 
 _QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
 
@@ -39,15 +40,6 @@ def parse(line: str) -> Fields | None:
     if forwarded and forwarded != "-":
         fields[FORWARDED_FOR] = forwarded
     return fields
-
-
-def request_fields(request: str) -> Fields:
-    """The target is whatever lies between method and protocol: attacks put spaces in it."""
-    method, _, target = request.replace('\\"', '"').partition(" ")
-    if not (target and method.isalpha()):
-        return {"message": request}
-    url = target.rpartition(" HTTP/")[0] or target
-    return {"http.request.method": method, "url.original": url, "url.path": url.partition("?")[0]}
 
 
 def _split(head: str) -> tuple[str, str]:

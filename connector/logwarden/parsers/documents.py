@@ -16,7 +16,10 @@ MAX_NESTING = 32
 # A forged document could carry our own detectors' notes.
 _OUR_NOTES = frozenset(
     f"logwarden.{note}"
-    for note in ("category", "is_proxy", "own", "reason", "repeats", "signals", "tool_alert")
+    for note in (
+        *("action", "category", "connection", "domain", "is_generic", "is_proxy", "login"),
+        *("own", "reason", "repeats", "signals", "tool_alert"),
+    )
 )
 
 # Other names that shippers use for a field.
@@ -39,6 +42,8 @@ _ALIAS_NAMES = frozenset(name for names in _ALIASES.values() for name in names)
 _NAMES = frozenset(
     {
         *("event.code", "event.dataset", "winlog.channel", "rule.name"),
+        *("event.action", "event.outcome", "network.transport", "zeek.connection.state"),
+        *("dns.question.name", "dns.question.type", "dns.response_code"),
         *("host.name", "host.os.type", "user.name", "source.ip", "destination.ip"),
         *("process.name", "process.executable", "process.parent.executable"),
     }
@@ -140,6 +145,8 @@ def _tidied(fields: Fields) -> Fields:
         del fields[name]
     fields = translate_document(fields)
     if not _ALIAS_NAMES.isdisjoint(fields):
+        if fields.get("host") == fields.get("url.domain", ()):  # a request's, which a client chose
+            fields = {name: value for name, value in fields.items() if name != "host"}
         fields = renamed(fields, _ALIASES) | fields
     for name in _TEXTS.intersection(fields):
         value = fields[name]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from logwarden.core.addresses import source_fields
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
-from logwarden.parsers.access_log import request_fields
+from logwarden.parsers.activities import request_fields
 from logwarden.parsers.ecs import renamed
 
 # 2016/10/25 14:49:34 [error] 54053#0: *1 open() "/srv/a" failed (2: No such file or directory),

@@ -8,12 +8,13 @@ from logwarden import parsers
 from logwarden.core.protocols import Parser, plugins
 from logwarden.core.records import Fields
 
-_NOT_PRODUCTS = ("documents", "normalizer", "registry")
-_OURS = (
-    import_module(f"{parsers.__name__}.{module.name}").PARSER
+_BUILT_ON_THIS = ("documents", "normalizer", "registry")
+_MODULES = (
+    import_module(f"{parsers.__name__}.{module.name}")
     for module in iter_modules(parsers.__path__)
-    if module.name not in _NOT_PRODUCTS
+    if module.name not in _BUILT_ON_THIS
 )
+_OURS = (module.PARSER for module in _MODULES if hasattr(module, "PARSER"))
 PARSERS: list[Parser] = sorted([*plugins("parsers"), *_OURS], key=lambda parser: parser.order)
 
 _BY_START = {
