@@ -30,4 +30,5 @@ def read_file(folder, *lines, clock=None):
 
 def assert_fields(found, expected):
     """A field that is expected to be None must be absent."""
-    assert {name: found.get(name) for name in expected} == expected
+    actual = {name: found.get(name) for name in expected}
+    assert actual == expected, actual

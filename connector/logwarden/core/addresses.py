@@ -2,7 +2,7 @@
 
 import re
 import socket
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from ipaddress import IPv4Network, IPv6Network, ip_address
 from itertools import filterfalse
 
@@ -26,6 +26,11 @@ _AROUND_IPV4 = tuple(
 )
 _WITH_PORT = re.compile(r"(?:((?:::ffff:)?\d++\.[\d.]++)(?=:)|\[([^\]]++)\])(?::(\d++))?")
 
+_LIKE_AN_ADDRESS = re.compile(
+    r"(?<![\w.])(?<!\w/)(?:\d{1,3}(?:\.\d{1,3}){3}"
+    r"|(?=[\da-f:]{0,35}::|(?:[\da-f]{1,4}:){7})[\da-f:.]{3,45}+)(?![\w.])"
+)
+
 
 def as_ip(text: str) -> str | None:
     """One spelling for each address, without a port or a zone. None, if it is no address."""
@@ -41,6 +46,11 @@ def as_ip(text: str) -> str | None:
     if packed.startswith(_AROUND_IPV4):
         return socket.inet_ntop(socket.AF_INET, packed[12:])
     return socket.inet_ntop(socket.AF_INET6, packed)
+
+
+def addresses_in(text: str) -> Iterator[str]:
+    """The addresses that stand by themselves, unlike the version in Chrome/120.0.0.0."""
+    return filter(None, map(as_ip, _LIKE_AN_ADDRESS.findall(text)))
 
 
 def split_port(text: str) -> tuple[str, str]:

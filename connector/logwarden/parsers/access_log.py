@@ -7,13 +7,16 @@ from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
 from logwarden.parsers.activities import request_fields
 
-_QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
+QUOTED = r'(?:[^"\\]++|\\.)*+'
+"""What lies between two quotes."""
+_CELL = rf'"({QUOTED})"'
 
 # 192.0.2.7 - ana [04/Mar/2024:06:59:52 +0000] "GET /a?b=c HTTP/1.1" 200 981 "-" "curl/8.5.0"
 _REQUEST = re.compile(
-    rf" \[(\d\d/\w{{3}}/\d{{4}}:[\d:.]++ [+-]\d{{4}})\] {_QUOTED} (\d{{3}}) (?:(\d{{1,18}})|-)"
-    rf"(?: {_QUOTED} {_QUOTED}(?: {_QUOTED})?)?"
+    rf" \[(\d[^\s\[\]]{{16,34}}+(?: [\d:]{{8}})?(?: [+-]\d{{4}})?)\] {_CELL} (\d{{3}}) "
+    rf"(?:(\d{{1,18}})|-)(?: (?:{_CELL}|-) {_CELL}(?: {_CELL})?)?"
 )
+_OPENING = r'^([\w.:-]+ )?("?[\da-f.:]+"?,? )+- \S+ \[[^\]]+\] "'
 _HOP = re.compile(r'[^\s,"]++')
 _BEFORE_USER = re.compile(r'(?<![^\s,"])([^\s,"]++)"? -(?= )')
 
@@ -55,7 +58,7 @@ def _split(head: str) -> tuple[str, str]:
 def _client(text: str) -> Fields:
     """One address, or a chain of proxies, perhaps after a virtual host."""
     if " " not in text and "," not in text:
-        return source_fields(text)
+        return source_fields(text.strip('"'))
     names = text.split()
     fields: Fields = {}
     if names[1:] and "," not in names[0] and not names[0].startswith('"'):
@@ -68,7 +71,7 @@ def _client(text: str) -> Fields:
 
 PARSER = Parser(
     line=parse,
-    programs=dict.fromkeys(("nginx", "apache2", "httpd"), parse),
+    programs={_OPENING: parse},
     sigma_fields={
         "c-ip": ["source.ip"],
         "c-uri": ["url.original"],

@@ -2,13 +2,18 @@
 
 import re
 
+from logwarden.core.clock import ISO_TIME
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
 
-ISO_TIME = r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?"
+_CLOCK = r"\d\d:\d\d:\d\d(?:\.\d{1,9})?"
 
 # [2016-12-19 16:32:19,344] INFO Registered broker 2
-_LINE = re.compile(rf"\[?({ISO_TIME})[\],:]? *")
+# Mon Dec 19 16:32:19 2016 [pid 2738] CONNECT: Client "192.0.2.7"
+_LINE = re.compile(
+    rf"\[?({ISO_TIME}|\d{{4}}/\d\d/\d\d {_CLOCK}|\d\d-\w{{3}}-\d{{4}} {_CLOCK}"
+    rf"|\w{{3}} \w{{3}} [ \d]?\d {_CLOCK} \d{{4}}|1\d{{9}}(?:\.\d{{3,6}}(?= )|(?=\])))[\],:]? *"
+)
 
 
 def parse(line: str) -> Fields | None:
@@ -16,4 +21,4 @@ def parse(line: str) -> Fields | None:
     return {"@timestamp": found[1], "message": line[found.end() :]} if found else None
 
 
-PARSER = Parser(line=parse, line_starts="012[", order=2)
+PARSER = Parser(line=parse, line_starts="0123[MTWFS", is_envelope=True, order=2)

@@ -1,15 +1,16 @@
 """A document as ECS fields: the shipper's, completed by parsing the text that it carries."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from logwarden.core.addresses import HOPS, as_ip
 from logwarden.core.decoding import load_json
 from logwarden.core.errors import InputError
 from logwarden.core.records import Document, Fields
+from logwarden.parsers import generic, opentelemetry
 from logwarden.parsers.ecs import renamed
-from logwarden.parsers.registry import parse_line, parse_message, translate_document
+from logwarden.parsers.registry import has_parser, parse_line, translate_document
 
 MAX_NESTING = 32
 
@@ -53,6 +54,16 @@ _TEXTS = _NAMES | {
     *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
 }
 _UNDERSTOOD = frozenset({"process.name", "event.category", "event.dataset"})
+# An event with one of these needs no generic reading of its text, or of its keys.
+_READ = frozenset(
+    {"event.category", "event.code", "process.command_line", "rule.name", "url.original"}
+)
+_ECS_EVENT = (_READ - {"url.original"}) | {"event.action", "event.kind"}
+# Before a JSON log may stand rsyslog's mark, the columns of Go's zap, or a level and a logger.
+_JSON = re.compile(
+    r"(?:@cee: ?|(?:[^\t{]*+\t){1,5}|(?:(?:[A-Z]++|\[[^\]]*+\]|\w++\.[\w.]++|-):? ++){1,5})?"
+    r'(?=\{ *")'
+)
 _BOOKKEEPING = (
     "@",
     "agent.",
@@ -110,6 +121,12 @@ def _leaves(document: Document) -> Iterator[object]:
             yield value
 
 
+def read_line(line: str) -> Fields:
+    """The fields of a line, whose message may be JSON or in a format that no parser knows."""
+    fields = _parse(line, "")
+    return fields | generic.read_text(fields["message"]) if _is_unread(fields) else fields
+
+
 def read_document(
     document: Document, field_map: Mapping[str, Sequence[str]] | None = None
 ) -> tuple[str, Fields]:
@@ -119,35 +136,69 @@ def read_document(
         fields |= renamed(fields, field_map)
     fields = _tidied(fields)
     if text := fields.get("event.original") or fields.get("message"):
-        parsed = _parse(text, fields)
-        if fields.get("message", text) != text and _UNDERSTOOD.isdisjoint(parsed):
-            # The original is an envelope, such as a container's or a queue's, around the message.
-            inner = _parse(fields["message"], fields)
-            if len(inner) > 1:
-                parsed.pop("message", None)
-                parsed, text = parsed | inner, fields["message"]
-        if fields.get("message") == text:  # the whole line, whose parts are now known
-            del fields["message"]
-        # The line names the host that logged it; a shipper may name the collector that it is on.
-        fields, logged_by = parsed | fields, parsed.get("host.name")
-        if logged_by and not fields["host.name"].startswith(f"{logged_by}."):
-            fields["host.name"] = logged_by
+        text, fields = _with_text(text, fields)
+    if _is_unread(fields) and (found := generic.read_text(fields["message"])):
+        fields = found | fields
+    return text or _describe(fields), _with_url(fields)
+
+
+def _with_text(text: str, fields: Fields) -> tuple[str, Fields]:
+    program = fields.get("process.name", "")
+    parsed = _parse(text, program)
+    if fields.get("message", text) != text and _UNDERSTOOD.isdisjoint(parsed):
+        # The original is an envelope, such as a container's or a queue's, around the message.
+        inner = _parse(fields["message"], program)
+        if len(inner) > 1:
+            parsed.pop("message", None)
+            parsed, text = parsed | inner, fields["message"]
+    if fields.get("message") == text:  # the whole line, whose parts are now known
+        del fields["message"]
+    if "event.category" in fields and parsed.pop(generic.IS_GENERIC, False):
+        return text, fields  # the shipper knows the product, and we do not
+    fields, logged_by = parsed | fields, parsed.get("host.name")
+    # The line names the host that logged it; a shipper may name the collector that it is on.
+    if logged_by and not fields["host.name"].startswith(f"{logged_by}."):
+        fields["host.name"] = logged_by
+    # A shipper files a database's or a web server's refused login under the product's category.
+    if parsed.get("event.category") == "authentication":
+        categories = fields["event.category"]
+        if "authentication" not in str(categories):
+            listed = categories if type(categories) is list else [categories]
+            fields["event.category"] = [*listed, "authentication"]
+    return text, fields
+
+
+def _with_url(fields: Fields) -> Fields:
     if "url.original" in fields:
         fields.setdefault("url.path", fields["url.original"].partition("?")[0])
     elif "url.path" in fields:
         query = f"?{fields['url.query']}" if "url.query" in fields else ""
         fields["url.original"] = fields["url.path"] + query
-    return text or _describe(fields), fields
+    return fields
+
+
+def _is_unread(fields: Fields) -> bool:
+    """A program that has a parser quotes its clients in the messages that the parser leaves."""
+    return (
+        _READ.isdisjoint(fields)
+        and "message" in fields
+        and not ("process.name" in fields and has_parser(fields["process.name"]))
+    )
 
 
 def _tidied(fields: Fields) -> Fields:
+    if not opentelemetry.MARKERS.isdisjoint(fields):
+        fields = opentelemetry.unwrapped(fields)
     for name in _OUR_NOTES.intersection(fields):
         del fields[name]
     fields = translate_document(fields)
+    if _ECS_EVENT.isdisjoint(fields) and (found := generic.read_keys(fields)):
+        fields = found | fields
     if not _ALIAS_NAMES.isdisjoint(fields):
-        if fields.get("host") == fields.get("url.domain", ()):  # a request's, which a client chose
-            fields = {name: value for name, value in fields.items() if name != "host"}
-        fields = renamed(fields, _ALIASES) | fields
+        aliased = renamed(fields, _ALIASES)
+        if "url.original" in fields and aliased.get("host.name", ()) == fields.get("host"):
+            del aliased["host.name"]  # the request's Host header, which a client chose
+        fields = aliased | fields
     for name in _TEXTS.intersection(fields):
         value = fields[name]
         if type(value) is list:
@@ -160,19 +211,26 @@ def _tidied(fields: Fields) -> Fields:
     return fields
 
 
-def _parse(text: str, fields: Fields) -> Fields:
-    if text[0] == "{":  # a JSON log, shipped as a line of text
-        with suppress(ValueError):
-            inner = _tidied(flatten(load_json(text)))
-            return inner | (_parse_text(inner["message"], inner) if "message" in inner else {})
-    return _parse_text(text, fields)
+def _parse(text: str, program: str) -> Fields:
+    """JSON may be the whole line, or the message after a header."""
+    if text.startswith("{") and (inner := _parse_json(text)):
+        return inner
+    fields = parse_line(text, program)
+    if text.endswith("}") and _is_unread(fields) and (start := _JSON.match(fields["message"])):
+        header = {name: value for name, value in fields.items() if name != "message"}
+        return fields | _parse_json(fields["message"][start.end() :]) | header
+    return fields
 
 
-def _parse_text(text: str, fields: Fields) -> Fields:
-    parsed = parse_line(text)
-    if len(parsed) == 1 and "process.name" in fields:  # the shipper took the syslog header off
-        parsed |= parse_message(fields["process.name"], parsed["message"])
-    return parsed
+def _parse_json(text: str) -> Fields:
+    try:
+        fields = _tidied(flatten(load_json(text)))
+    except ValueError:
+        return {}
+    if "message" in fields:
+        parsed = parse_line(fields["message"], fields.get("process.name", ""))
+        fields |= parsed if len(parsed) > 1 else {}
+    return _with_url(fields)
 
 
 def _describe(fields: Fields) -> str:

@@ -8,7 +8,9 @@ from logwarden.core.records import Fields
 
 # [UFW BLOCK] IN=eth0 OUT= MAC=90:10:35 SRC=203.0.113.36 DST=10.0.0.5 LEN=52 PROTO=TCP SPT=1 DPT=445
 _PAIR = re.compile(r" (SRC|DST|PROTO|SPT|DPT)=(\S++)")
-_PROGRAMS = ("", "kernel", "ulogd", "iptables", "nftables", "ufw")
+# A rule's prefix is short, and can look like a program's name.
+_OPENING = r"^(\[ *[\d.]+\] )?(\[[^\]]{0,40}\] ?|[\w:.-]+ ?|([A-Z\d:_-]+ ){2,4})?IN=\S* (OUT|SRC)="
+_PROGRAMS = (_OPENING, "kernel", "ulogd", "iptables", "nftables", "ufw")
 _DENIED = re.compile(r"drop|deny|denied|block|reject|-D\]", re.IGNORECASE)
 
 
@@ -34,9 +36,4 @@ def parse(message: str) -> Fields | None:
     return fields
 
 
-def _parse_after_prefix(message: str) -> Fields | None:
-    """A rule's prefix can look like a program's name. Other programs may quote a client's text."""
-    return parse(message) if message.startswith("IN=") else None
-
-
-PARSER = Parser(programs=dict.fromkeys(_PROGRAMS, parse) | {"*": _parse_after_prefix})
+PARSER = Parser(programs=dict.fromkeys(_PROGRAMS, parse))

@@ -22,7 +22,7 @@ from logwarden.core.failures import Skips, failure_of
 from logwarden.core.records import DAY, Document, Event, Failure, Fields, Raw
 from logwarden.core.settings import FieldMap, Settings
 from logwarden.core.shape import shape_of
-from logwarden.parsers.documents import read_document
+from logwarden.parsers.documents import read_document, read_line
 from logwarden.parsers.registry import parse_line
 
 log = logging.getLogger(__name__)
@@ -76,6 +76,7 @@ class Normalizer:
             for each in field_maps
         ]
         self._latest_time = now() // DAY * DAY
+        self._latest_ref = ""
         self._has_named_a_time = False
         self._failures: list[Failure] = []
         self.skips = Skips()
@@ -108,7 +109,7 @@ class Normalizer:
 
     def _event(self, ref: str, content: str | Document) -> Event:
         if isinstance(content, str):
-            text, fields = content, parse_line(content)
+            text, fields = content, read_line(content)
         else:
             text, fields = read_document(
                 content, self._field_map(ref) if self._field_maps else None
@@ -128,6 +129,8 @@ class Normalizer:
             self.oversized += 1
         stamp = fields.get("@timestamp")
         time = None if stamp is None else self._clock.read(stamp)
+        if time is not None and time < self._latest_time and _is_same_file(ref, self._latest_ref):
+            time = self._clock.read_after(stamp, self._latest_time)
         if time is None and "@indexed" in fields:
             time = self._clock.read(fields["@indexed"])
         if time is None and stamp is not None and not isinstance(content, str):
@@ -135,14 +138,16 @@ class Normalizer:
         if time is None:  # such as the later lines of a stack trace
             self.undated += 1
         else:
-            self._latest_time = time
+            self._latest_time, self._latest_ref = time, ref
         return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
 
     def _look_behind_proxies(self, fields: Fields) -> None:
         """A header beside the address is anyone's to send, so only a named proxy's is believed."""
         hops, peer = fields.get(HOPS), fields.get("source.ip", "")
         if not hops and peer and (is_loopback(peer) or is_within(peer, self._proxies)):
-            hops = [*str(fields[FORWARDED_FOR]).replace(",", " ").split(), peer]
+            header = fields[FORWARDED_FOR]
+            chain = ",".join(map(str, header)) if type(header) is list else str(header)
+            hops = [*chain.replace(",", " ").split(), peer]
         if type(hops) is list and (client := client_among(list(map(str, hops)), self._proxies)):
             fields |= source_fields(client)
             fields.pop(FORWARDED_FOR, None)
@@ -160,6 +165,11 @@ class Normalizer:
                 shorten(str(unreadable), 40),
             )
         return self._clock.read(parse_line(text).get("@timestamp"))
+
+
+def _is_same_file(ref: str, other: str) -> bool:
+    file = ref.rpartition(":")[0]
+    return bool(file) and file == other.rpartition(":")[0]
 
 
 def refs_of(source: str) -> re.Pattern[str]:

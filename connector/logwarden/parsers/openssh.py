@@ -22,6 +22,8 @@ _MESSAGES = {
         "Rejected": rf"error: PAM: [\w ]{{1,80}}? for {_FROM}",
         # Invalid user admin from 203.0.113.9 port 43885
         "Invalid": rf"(?:Invalid|Illegal) user {_FROM}",
+        # User ana from 203.0.113.9 not allowed because not listed in AllowUsers
+        "Barred": rf"User (?P<user>\S++) from {_PEER} not allowed because ",
         # error: maximum authentication attempts exceeded for root from 203.0.113.9 port 52366 ssh2
         "Exceeded": rf"error: maximum authentication attempts exceeded for {_FROM}",
         # Connection closed by authenticating user root 203.0.113.9 port 52366 [preauth]
@@ -36,6 +38,13 @@ _OTHER = re.compile(
     r"(?:(?:invalid )?user .* (?=\S++ port \d))?"
     r"(?P<address>[0-9a-f.:]*[0-9a-f])(?:%\w++)?(?: port (?P<port>\d{1,5})|:|\s|$)"
 )
+_PROGRAMS = ("sshd", "sshd-session", "sshd-auth")
+_OPENING = (
+    r"^((Accepted|Failed) \S+ for .* from \S+ port \d"
+    r"|(Invalid|Illegal) user .* from \S+( port \d+)?$"
+    r"|error: (PAM: |maximum authentication )|User \S+ from \S+ not allowed because "
+    r"|(Connection \w+ by|Disconnected from) authenticating user )"
+)
 
 
 def parse(message: str) -> Fields | None:
@@ -44,7 +53,8 @@ def parse(message: str) -> Fields | None:
         message = message.partition(" ssh2: ")[0]
     for event, pattern in _MESSAGES.items():
         if found := pattern.match(message):
-            return _login(event, found.groupdict())
+            # sshd treats an account that it bars as one that does not exist.
+            return _login("Invalid" if event == "Barred" else event, found.groupdict())
     found = _OTHER.match(message)
     return source_fields(found["address"], found["port"]) if found else None
 
@@ -63,6 +73,6 @@ def _login(event: str, parts: dict[str, str]) -> Fields:
 
 
 PARSER = Parser(
-    programs={"sshd": parse, "sshd-session": parse},
-    log_sources=lambda origin: ["service:sshd"] * (origin.program.lower() == "sshd-session"),
+    programs=dict.fromkeys((*_PROGRAMS, _OPENING), parse),
+    log_sources=lambda origin: ["service:sshd"] * origin.program.lower().endswith(_PROGRAMS),
 )

@@ -6,6 +6,7 @@ import re
 from logwarden.core.addresses import as_ip
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
+from logwarden.parsers.activities import CONNECTION, DENIED, DNS_QUERY, REQUEST
 from logwarden.parsers.ecs import renamed
 
 # 03/04/2020-18:35:55.256520  [**] [1:2100498:7] GPL ATTACK_RESPONSE id check returned root [**]
@@ -25,6 +26,9 @@ _NAMES = {
     "source.port": ["src_port"],
     "destination.ip": ["dest_ip"],
     "destination.port": ["dest_port"],
+    "network.transport": ["proto"],
+    "source.bytes": ["flow.bytes_toserver"],
+    "destination.bytes": ["flow.bytes_toclient"],
     "url.original": ["http.url"],
     "url.domain": ["http.hostname"],
     "http.request.method": ["http.http_method"],
@@ -32,11 +36,14 @@ _NAMES = {
     "http.response.status_code": ["http.status"],
     "user_agent.original": ["http.http_user_agent"],
     "dns.question.name": ["dns.rrname", "dns.queries.rrname"],
+    "dns.question.type": ["dns.rrtype", "dns.queries.rrtype"],
+    "dns.response_code": ["dns.rcode"],
     "message": ["alert.signature", "event_type"],
     "rule.id": ["alert.signature_id"],
     "rule.name": ["alert.signature"],
     "event.severity": ["alert.severity"],
 }
+_ACTIVITIES = {"flow": CONNECTION, "drop": DENIED, "dns": DNS_QUERY, "http": REQUEST}
 
 
 def parse_line(line: str) -> Fields | None:
@@ -72,7 +79,12 @@ def parse_alert(text: str) -> Fields | None:
 
 def translate(fields: Fields) -> Fields:
     kind = "alert" if "alert.signature" in fields else "event"
-    return renamed(fields, _NAMES) | {"event.dataset": "suricata.eve", "event.kind": kind}
+    found = renamed(fields, _NAMES) | {"event.dataset": "suricata.eve", "event.kind": kind}
+    if "network.transport" in found:
+        found["network.transport"] = str(found["network.transport"]).lower()
+    if "flow.start" in fields and kind == "event":  # a flow is logged when it times out
+        found["@timestamp"] = fields["flow.start"]
+    return found | _ACTIVITIES.get(str(fields.get("event_type")), {})
 
 
 PARSER = Parser(
