@@ -166,12 +166,12 @@ def _fields_of(key: str) -> list[tuple[str, int]]:
 
 
 _fields_by_key = Memo(_fields_of, budget=1_000_000)
+_TELLING = ("@timestamp", "source.address", "user.name", "url.original", REQUEST_LINE)
 # Without such a key there is no activity, and no time that the event does not have already.
 _is_telling = Memo(
     lambda key: key != "@timestamp" and any(field in _TELLING for field, _ in _fields_of(key)),
     budget=1_000_000,
 )
-_TELLING = ("@timestamp", "source.address", "user.name", "url.original", REQUEST_LINE)
 
 
 def read_keys(values: Fields, may_be_injected: bool = False) -> Fields:
