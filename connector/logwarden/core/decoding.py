@@ -24,15 +24,14 @@ _RUN_OF_TEXT = (
     r"|(?:[2-7][0-9a-fA-F]|0[09aAdD]){8}"
 )
 
-# Over-long UTF-8 for . / and \, which lax servers accept in paths.
-_OVERLONG = {"%c0%ae": ".", "%c0%af": "/", "%c1%9c": "\\"}
-_overlong = re.compile("|".join(_OVERLONG), re.IGNORECASE)
+# ASCII in over-long UTF-8, such as %c0%ae for a dot, which lax servers accept in paths.
+_overlong = re.compile(r"%(?:c|(?:e0|f0%80)%8)([01])%([0-9a-f]{2})", re.IGNORECASE)
 _hex = re.compile(r"(?:0x)?((?:[0-9a-fA-F]{2})+)")
 _readable = re.compile(rb"[\t\n\r -~]{8,}")
 
 
 def _decode_url(text: str) -> str:
-    return unquote(_overlong.sub(lambda found: _OVERLONG[found[0].lower()], text))
+    return unquote(_overlong.sub(lambda it: chr(int(it[1]) << 6 | int(it[2], 16) & 0x3F), text))
 
 
 def _decode_escape(escape: str) -> str:

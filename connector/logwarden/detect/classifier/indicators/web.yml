@@ -1,4 +1,5 @@
-# Signs of attack in a request. Patterns are RE2, ignore case, and may break across lines.
+# Signs of attack on a database or a browser in a request.
+# Patterns are RE2, ignore case, and may break across lines.
 # A strong sign is rarely innocent; a weak one matters in company. Training sets the weights.
 # `in` lists the contexts. In `text`, every number reads 0, so patterns there use \d+ for digits.
 
@@ -63,6 +64,48 @@ sqli:
     sql_versioned_comment:
       says: SQL keywords hidden in comments
       pattern: '/\*!\d*\s*(?:union|select|and|or)|\b(?:and|or|select|union|from)/\*\*/\w'
+    sql_union_disguised:
+      says: a UNION SELECT with comments or odd spaces between its words
+      pattern: |-
+        union(?:all|distinct(?:row)?|[\s(\x00\xa0\x{fffd}+]|\*/)*(?:/\*.*\*/|/\*!\d*|(?:#|--)[^\n]*\n|[\x00\x0b\xa0\x{fffd}])(?:all|distinct|[\s(])*select
+        |un(?:/\*\*/|union)ion|sel(?:/\*\*/|select)ect|uniunionon|seleselectct|\d(?:e\d*|\.)union\b|union\s+distinctrow\s
+    sql_blind_condition:
+      says: a condition that reads the database one answer at a time
+      pattern: |-
+        (?:[\d'"`)]|\*/)[\s)]*(?:and|or|xor|rlike|having|&&|\|\||\^)(?:[\s(!]|/\*[^*]*\*/)*(?:not[\s(]+)?(?:\d+\s*[=<>]+[\s(]*)?
+        (?:ascii|ord|substr(?:ing)?|mid|left|len(?:gth)?|char_length|hex|i?if|ifnull|isnull|exists|cast|convert|strcmp|row|count|md5|chr|char|unicode
+        |(?:current_|system_)?user|database|version|db_name|concat)\(
+    sql_constant_condition:
+      says: a closed value followed by a condition that is always true or false
+      pattern: |-
+        ^-?[\w@.%-]{0,30}(?:['"`]\)*\s*|\d\)*\s+)(?:and|or|xor|\|\||&&)[\s(]*(?:not\s+)?(?:(?:true|false|\d+)[\s)]*(?:--|#|/\*|;|limit\s)
+        |(?:\d+|'\w*'|"\w*")\s*(?:[<>]=?|<=>|==|r?like\s|regexp\s|between\s|in\s*\(|is\s+(?:not\s+)?null)[\s(]*(?:[\d'"]|$|--|#)|[a-z]\w*\s+(?:like\s+'|is\s+not\s+null)|\w\s*=\s*\w\s*(?:--|#))
+        |^\w{0,20}'\s*(?:or|and|\|\||&&)\s*(?:'\d?'?|\d|true)$|^\w{0,20}'\s*(?:=|like)\s*'(?:$|or)|^\w{0,20}['")]+\s*(?:having\s+\d|group\s+by\s+\w+\s+having|limit\s+\d[\d,]*\s*(?:--|#))
+    sql_glued_condition:
+      says: a condition joined on without spaces, or made of arithmetic
+      pattern: |-
+        ^-?\w{0,20}['"]\)*(?:/\*[^*]*\*/)*(?:or|and|xor)(?:/\*[^*]*\*/|\(|['"]\w*['"]\s*(?:=|like))|^-?\w{0,20}['")]*\s+(?:or|and)\s+(?:0x[\da-f]+\s*=|\d+\s*\*\s*\d+\s*[<>=]|''[-^&*]'|'?\w+\s*=\s*'\w*$)
+        |^\(\s*case\s+when\s.{1,80}\sthen\s
+    sql_error_function:
+      says: an SQL function that returns data in an error message
+      pattern: |-
+        \b(?:gtid_sub(?:set|tract)|name_const|st_(?:lat|long|point)fromgeohash|fn_varbintohexstr|sqlvarbasetostr|json_(?:keys|storage_free)|uuid_to_bin)\s*\(
+        |\bexp\s*\(\s*~|\b(?:geometrycollection|multi(?:point|polygon|linestring)|polygon|linestring)\s*\(\s*\(\s*select|\b(?:and|or)\s+(?:user|db_name\(\)|@@\w+)\s*[<>=]\s*\d
+        |\bconcat(?:_ws)?\s*\(\s*(?:0x[\da-f]{2}|cha?r\(\d)|\b(?:version|user|database)\(\)\s*(?:\)|,\s*(?:0x|\d))
+    sql_server_access:
+      says: SQL that reaches files, programs or other servers
+      pattern: |-
+        \b(?:pg_(?:read_(?:binary_)?file|ls_dir)|lo_(?:im|ex)port|dblink(?:_connect)?|openrowset|opendatasource|sys_(?:eval|exec)|load_extension|sqlite_version|query_to_xml)\s*\(
+        |\bsp_(?:executesql|oacreate|configure|makewebtask|addlogin)\b|\bcopy\s.{1,80}\s(?:to|from)\s+program\s+'|\battach\s+database\s+'|\bdeclare\s+@\w+\s+n?(?:var)?char
+        |['")\d]\s*;\s*(?:truncate\s+table|alter\s+(?:table|user)|show\s+(?:tables|databases|columns)|set\s+@\w|prepare\s+\w+\s+from|load\s+data|handler\s+\S+\s+open)
+    sql_json_condition:
+      says: a condition written with JSON operators
+      pattern: '\b(?:or|and)\s+(?:json_\w+\s*\(|''[{\[][^'']*''\s*(?:::jsonb?|[<@?]|->))'
+    sql_select_as_value:
+      says: a query in place of a value
+      pattern: |-
+        ^[\s(]*(?:sleep\s*\(\s*\d+\s*\)\s*(?:#|--|/\*|\)|$)|if\s*\([^,]{1,60}[=<>][^,]{1,40},\s*(?:\d+|sleep|\(select))|^\(+\s*select[\s(*]|\bselect\([\w*]+\)from\(
+        |^-?\w{0,20}(?:['"]\)*|\d\)+)\s*select\s.{1,80}\sfrom\s
   weak:
     sql_select:
       says: a SELECT statement
@@ -79,6 +122,34 @@ sqli:
     sql_function:
       says: an SQL function call
       pattern: '\b(?:(?:group_)?concat(?:_ws)?|substr(?:ing)?|ascii|unhex|ifnull|cast|md5|database|version|user)\s*\('
+
+query_injection:
+  name: NoSQL, LDAP or XPath injection
+  severity: medium
+  tactics: [initial-access]
+  techniques: [T1190]
+  in: [web]
+  strong:
+    query_operator:
+      says: a NoSQL or LDAP operator in place of a value
+      pattern: '(?:pass\w*|pwd|user(?:name)?|login|token)\]?\[\$(?:ne|gt|regex|nin)\]\s*=|\[\$where\]|\*\)\s*\(\|?\(?(?:uid|cn|objectclass|mail)=\*'
+    nosql_always_true:
+      says: a NoSQL condition that matches every record
+      pattern: |-
+        \{\s*['"]?\$(?:ne|gte?)['"]?\s*:\s*(?:""|''|undefined)\s*\}|\{\s*['"]?\$regex['"]?\s*:\s*['"]\^?\.[*+{]|^\{\s*['"]?\$(?:ne|gt|nin)['"]?\s*:|(?:pass\w*|pwd|user(?:name)?|login|token)['"]?\s*:\s*\{\s*['"]?\$(?:ne|gt|regex|nin|in|exists)\b
+        |^\w+\[\$(?:ne|regex|nin|exists)\]\s*=(?:\d?|\w|\.\*|\^.*|true)$|['"]?\$where['"]?\s*:|['"\d]\s*,\s*\$(?:or|comment)\s*:
+    nosql_script:
+      says: JavaScript for a database to run
+      pattern: |-
+        ^[\w@.]{0,30}['"]\s*(?:\|\||&&)\s*(?:this\.\w+|['"]?\w*['"]?\s*===?\s*['"\d]|true\b)|\bdb\.\w+\.(?:find|insert|drop|remove|mapreduce)\w*\s*\(\s*[{)f]|['"\d)]\s*;\s*(?:return\s+(?:true|\d|['"]|this\.)|while\s*\(\s*(?:true|1)\s*\))|\bdo\s*\{[^}]*new\s+date\(\)
+    ldap_filter:
+      says: a closed LDAP filter followed by another
+      pattern: |-
+        ^[\w*@.-]{0,30}(?:\)+\s*\(+\s*(?:[|&!]\s*[()]|\|?(?:uid|cn|sn|mail|objectclass|userpassword|password|samaccountname|memberof)\s*[~<>]?=)|\*\)+\x00|\*\(\)?\|)|^\*?\(\s*[|&]\s*\((?:uid|cn|mail|objectclass)\s*=\s*\*\)|userpassword:2\.5\.13\.\d+:=
+    xpath_probe:
+      says: an XPath expression that walks the document
+      pattern: |-
+        ['"\d]\s*(?:or|and)\s+(?:count\s*\(\s*/|(?:string-length|starts-with|contains|substring)\s*\(\s*(?:name\s*\(|/)|(?:name|position|local-name)\s*\(\s*\)\s*=)|['"]\s*\)?\]\s*\|\s*//?[\w*]
 
 xss:
   name: Cross-site scripting
@@ -113,6 +184,36 @@ xss:
     xss_css:
       says: script in a style
       pattern: ':\s*expression\s*\(|-moz-binding\s*:|behaviou?r\s*:\s*url|@import\s*[''"u]'
+    xss_any_handler:
+      says: an event handler inside a tag, or after a closed attribute
+      pattern: |-
+        <[a-z][^<>]{0,200}[\s"'/`\x00]on[a-z]{3,40}[\s\x00]*=|["'][\s/]*on[a-z]{4,40}\s*=\s*["']?[\w.]+\s*[(`]|\bautofocus[\s/]+on[a-z]+\s*=
+    xss_bare_script:
+      says: a value that is a piece of script
+      pattern: |-
+        ^[\s;]*(?:(?:alert|prompt|confirm)\([\w.]*\);?$|(?:window|document|top)\.location(?:\.href)?\s*=\s*['"`])|<\w+:script\b|expre(?:/\*.*\*/)+ssion\s*\(
+        |^[\w.-]{0,30}(?:['"]\s*[+ ]\s*[a-z_][\w.]*\([^()]{0,60}\)\s*[+ ]\s*['"]$|\*/\s*[a-z_][\w.]*\([^()]{0,60}\);?\s*/\*|['"]\s+\w+=[a-z_][\w.]*\([^()]*\)\s+\w+=['"]$)
+    xss_hidden_call:
+      says: a script call that is written to slip past a filter
+      pattern: |-
+        \((?:alert|prompt|confirm|eval)\)\s*[(`]|\b(?:alert|prompt|confirm)(?:\?\.\(|\.(?:call|apply|bind)\s*[(`]|/\*.*\*/\s*\()|\.(?:map|find|filter|some|every|foreach)\((?:alert|prompt|confirm|eval)\)
+        |\b(?:window|self|top|this|parent|frames|globalthis|document)\s*\[\s*(?:['"`](?:alert|prompt|confirm|eval|cookie|domain)|['"`]\w{1,6}['"`]\s*[+ ]\s*['"`]|/\w+/\.source|atob|\d+\.\.tostring|/\*)
+        |\bonerror\s*=\s*(?:alert|eval)\b|=\s*(?:alert|prompt|confirm)\s*[,;]\s*\w+\(|\(!!?\[\]\s*[+ ]\s*\[\]\)\s*\[|\[\]\s*\[\s*['"(](?:filter|constructor|flat|!\[\])
+    xss_evaluation:
+      says: script that runs a string as code, or sends cookies away
+      pattern: |-
+        \b(?:eval|settimeout|setinterval|execscript|function|constructor)\s*[(`]\s*(?:['"`]\s*(?:alert|prompt|confirm|document\.|return\s|\w{1,5}['"]\s*[+ ]\s*['"])|atob\s*\(|unescape\s*\(|string\.from|(?:window\.)?name\s*\)|location\b|decodeuri)
+        |\bimport\s*\(\s*['"`](?:data:|(?:https?:)?//)|(?:['"`]\s*[+ ]|\$\{|\((?:btoa\()?)\s*document\s*\.\s*cookie|\bdocument\s*\.\s*write(?:ln)?\s*\(\s*['"`<]
+    xss_string_breakout:
+      says: a quote that ends a script's string, followed by a call
+      pattern: |-
+        ^[\w\s\\-]{0,30}['"`][\s)}\]]*(?:[;*|^&,-]+\s*[a-z_$][\w.$]*\s*(?:\([^()]{0,80}(?:\([^()]*\))?\)|`[^`]*`)\s*(?:;?\s*(?://|/\*)|[;*|^&,-]+\s*\w*[=(]?['"`])|;\s*(?:(?:window|document|top)\.)?location(?:\.href)?\s*=)
+    xss_tag_breakout:
+      says: a closed attribute or element, followed by a new tag
+      pattern: |-
+        ^[\w\s-]{0,20}(?:['"`]+\s*/?>|-->|</(?:title|textarea|noscript|style)>)[\s'">]*<[a-z]|<(?:img|image|video|audio)[\s/]+src\s*=\s*["']?[x1#]?["']?[\s/>]+(?:on|$)
+        |<(?:svg|math)[^>]*>\s*<(?:animate|set|use|maction|mtext|foreignobject|handler)\b|[\s"'/](?:srcdoc|formaction)\s*=|\+ADw-/?[a-z]{3}|\bdata:(?:image/svg\+xml|(?:text|application)/(?:x-)?javascript)[^,]{0,30},\s*(?:alert|<svg[^>]*\son)
+        |(?:href|src|action|data)\s*=\s*["']?\s*(?:java|vb)script\s*:\s*[^v;\s"']
   weak:
     xss_tag:
       says: an HTML tag
@@ -127,117 +228,24 @@ xss:
       says: an attribute that loads a resource
       pattern: '[\s"''/](?:(?:dyn|low|data)?src(?:doc)?|href|background|(?:form)?action|style)\s*=\s*\S'
 
-traversal:
-  name: Path traversal
+protocol_attack:
+  name: Header injection or session fixation
   severity: medium
   tactics: [initial-access]
   techniques: [T1190]
   in: [web]
   strong:
-    path_climb:
-      says: repeated steps up the directory tree
-      pattern: '(?:(?:\.\.+|0x2e0x2e);?(?:[/\\]|0x2f|0x5c)+(?:\.[/\\]+)*){2}|/\.\.;/'
-    path_climb_to_system:
-      says: a path that climbs to a system file
-      in: [web, text]
-      pattern: '(?:\.\.[/\\]+){2}(?:etc[/\\]+(?:passwd|shadow)|windows[/\\]+win\.ini|proc/self/environ)'
-    path_system_file:
-      says: a system file that no page should serve
-      pattern: |-
-        etc[/\\]*(?:passwd|shadow)\b|/etc/(?:group|hosts|issue)(?:$|\x00)|\b(?:boot|win|system)\.ini\b|/proc/(?:self|\d+)/\w|\bweb-inf[/\\]*web\.xml
-        |\bglobal\.asa\b|\.ssh/(?:id_|authorized_keys)|\.aws/credentials|system32[/\\]+(?:config|drivers)\b|\binetpub[/\\]*wwwroot
-    path_wrapper:
-      says: a URL scheme that reads local files or internal services
-      pattern: '\bphp://(?:input|filter)|(?:^|=)(?:expect|phar|zip|gopher|dict|netdoc)://|^file:/+(?:etc|proc|var|root|c:[/\\]*windows)'
-    path_metadata:
-      says: a cloud's instance metadata address
-      pattern: '//(?:169\.254\.169\.254|metadata\.google\.internal|100\.100\.100\.200)\b'
-    path_padding:
-      says: a path padded to slip past a filter
-      pattern: '(?:\.[/\\]+){4}|[/\\]\.{3,}(?:[/\\]|\w|\{)|\.{12}'
-  weak:
-    path_step_up:
-      says: a step up the directory tree
-      pattern: '(?:^|[/\\])(?:\.\.|0x2e0x2e)(?:[/\\]|0x2f|0x5c|\W)'
-    path_null_byte:
-      says: a NUL byte that cuts a name short
-      pattern: '^[\w./\\:-]+\x00(?:\.\w{2,4})?$'
-
-command_injection:
-  name: Command injection
-  severity: medium
-  tactics: [initial-access, execution]
-  techniques: [T1190, T1059]
-  in: [web]
-  strong:
-    injected_command:
-      says: a shell command after a separator
-      pattern: |-
-        (?:[;|`\n]|&&|\$\(|^[\s'"]*&)\s*(?:/?(?:usr/)?s?bin/)?
-        (?:(?:whoami|uname|ifconfig|ipconfig|netstat|systeminfo)\s*(?:$|[;|&`)#]|\s-)
-        |(?:cat|ls|rm|cd|chmod|type|dir|head|tail)\s+(?:-\w|[/~]|c:|\.\.)|(?:sleep|timeout)\s+\d+\s*(?:$|[;|&`)#'"])
-        |(?:ping|nslookup|wget|curl|tftp|nc|ncat)(?:\.exe)?\s+(?:-|\d+\.|https?:|[\w-]+\.[a-z])|(?:ba)?sh\s+-[ci]|echo\s+\S+\s*[|>$]|powershell\s+-|cmd(?:\.exe)?\s*/c)
-    injected_id:
-      says: a short test command between shell separators
-      pattern: '^[\w./-]{0,30}[''")]*\s*(?:[;|&\n]+\s*(?:id|ls|pwd|dir)\s*[;|&#\n]*$|(?:`|\$\()(?:id|ls|pwd|true|false)[`)])'
-    injected_binary:
-      says: the path of a system program
-      pattern: '(?:^|[\s;|&`''"=(])/?(?:usr/)?bin/(?:id|(?:ba|z|da)?sh|cat|ls|sleep|busybox|whoami|nc|wget|curl)(?:$|[\s;|&`''")])|\bcmd\.exe\W{1,3}c\b'
-    injected_field_separator:
-      says: $IFS in place of a space
-      pattern: '\$\{?IFS\b'
-    shellshock:
-      says: a Shellshock function definition
-      in: [web, command, text]
-      pattern: '\(\)\s*\{\s*(?::|_|ignored?)\s*;\s*\}'
-    server_side_include:
-      says: a server-side include directive
-      pattern: '<!--\s*#\s*(?:exec|include|echo|printenv)\b'
-  weak:
-    injected_separator:
-      says: a value that starts with a shell separator
-      pattern: '^[\s''"$]*(?:;|\|\|?|&&?|`)\s*\w'
-    injected_word:
-      says: a value that is a shell command
-      pattern: '(?:^|[\s|&;])(?:ping(?:\.exe)?\s+-[cni]\s*\d|dir[\s+|]+c:|cat\s+/\w|whoami$|(?:wget|curl)\s+http)'
-
-code_injection:
-  name: Code or template injection
-  severity: medium
-  tactics: [initial-access, execution]
-  techniques: [T1190]
-  in: [web]
-  strong:
-    jndi_lookup:
-      says: a JNDI lookup, as in Log4Shell
-      in: [web, command, text]
-      pattern: '\$\{\s*jndi\s*:|\$\{(?:[a-z]{0,4}\$\{(?:lower|upper|::-|env:[^}]*:-|date:))'
-    template_arithmetic:
-      says: arithmetic in template braces
-      pattern: '(?:\{\{|[$#*@]\{|<%=|\$\{\{)\s*[''"]?\d+[''"]?\s*[*+ -]\s*[''"]?\d+[''"]?\s*(?:\}|%>)'
-    template_escape:
-      says: template code that reaches for the runtime
-      pattern: |-
-        __(?:class|globals|subclasses|builtins|import|mro)__|\{\{\s*(?:config|self|request|lipsum|cycler)\s*[.}\[|]|freemarker\.template\.utility
-        |_self\.env\.|constructor\s*\.\s*constructor|__proto__\s*[\[.\]]|constructor\]?[\[.]prototype|require\(['"]child_process|process\.mainmodule
-    java_expression:
-      says: a Java expression that runs code
-      pattern: |-
-        getruntime\s*\(\s*\)|java\.lang\.(?:runtime|processbuilder)\b|#_memberaccess|@ognl\.|class\.module\.classloader|[%$]\{\s*\(?#\w+\s*[=\[.]
-    php_code:
-      says: PHP code
-      pattern: |-
-        <\?(?:php\b|=)|\b(?:phpinfo|shell_exec|passthru|proc_open|base64_decode|file_(?:get|put)_contents|call_user_func(?:_array)?|var_dump)\s*\(
-        |\b(?:system|exec|popen|assert)\s*\(\s*['"$]|\$_(?:get|post|request)\s*\[|(?:print|echo|die)\s*\(\s*md5\s*\(|eval-stdin\.php|allow_url_include|auto_prepend_file|think\\app/invokefunction
-    xml_entity:
-      says: an external XML entity
-      pattern: '<!entity\s+(?:%\s*)?\w+\s+(?:system|public)\b'
-    serialized_object:
-      says: a serialized Java or PHP object
-      pattern: '(?-i:\brO0AB[XQ]|\bO:\d+:"[\w\\]+":\d+:\{)'
-    query_operator:
-      says: a NoSQL or LDAP operator in place of a value
-      pattern: '(?:pass\w*|pwd|user(?:name)?|login|token)\]?\[\$(?:ne|gt|regex|nin)\]\s*=|\[\$where\]|\*\)\s*\(\|?\(?(?:uid|cn|objectclass|mail)=\*'
     header_split:
       says: a line break that starts a new response header
-      pattern: '^[^\n]{0,60}[\r\n]\s*(?:set-cookie|location|content-(?:type|length))\s*:'
+      pattern: |-
+        ^[^\n]{0,60}[\r\n\x{560a}\x{560d}]\s*(?:set-cookie|location|refresh|content-(?:type|length|disposition)|transfer-encoding|x-xss-protection|x-forwarded-\w+|access-control-allow-\w+)\s*:
+        |^(?:\S{0,60}\r)?\n\s?[a-z][\w-]{1,40}:\s?[\w=-]+$
+    request_smuggled:
+      says: a second request or response inside a value
+      pattern: '[\r\n]HTTP/[12](?:\.\d)?\s\d{3}\b|\sHTTP/1\.[01]\r?\n\s*host\s*:|[\r\n](?:GET|POST|PUT|DELETE)\s+/\S*\s+HTTP/1'
+    mail_command:
+      says: a line break that starts a mail header or a mail server's command
+      pattern: '^[^\n]{0,60}[\r\n]+(?:b?cc\s*:\s*\S+@|rcpt\s+to\s*:|mail\s+from\s*:|\w{1,8}\s+(?:capability\b|fetch\s+\d+[:\s]+[*(\d])|(?:flushall|slaveof|config\s+set)\b)'
+    session_fixation:
+      says: markup or script that sets the visitor's cookie
+      pattern: '\bhttp-equiv\s*=\s*["'']?set-cookie|\.cookie\s*=\s*["''`]?\w*(?:sess|sid|token)\w*=|\.cookie\b[^;]{0,80};\s*(?:expires|domain)\s*='
