@@ -3,7 +3,7 @@
 import pytest
 
 from tests.logs import syslog
-from tests.parsers.reading import CLIENT, FORGED, assert_fields, read
+from tests.parsers.reading import CLIENT, FORGED, TIME, assert_fields, read
 
 REQUESTS = [
     f'INFO:     {CLIENT}:40100 - "GET /a?b=c HTTP/1.1" 404 Not Found',
@@ -105,6 +105,18 @@ def test_a_clients_text_cannot_pose_as_its_address(record):
     assert read(record).get("source.ip") != FORGED
 
 
+def test_a_shippers_reading_of_its_original_record_stands():
+    original = f'{{"msg": "login failed", "user": "ana", "ip": "{CLIENT}"}}'
+
+    found = read({"event": {"category": "iam", "original": original}})
+
+    assert_fields(found, {"event.category": "iam", "source.ip": None, "ip": CLIENT})
+
+
+def test_a_date_and_a_time_of_day_are_joined():
+    assert read({"date": "2026-03-02", "time": "10:00:00", "ip": CLIENT})["time"] == TIME
+
+
 @pytest.mark.parametrize(
     "record",
     [
@@ -112,6 +124,7 @@ def test_a_clients_text_cannot_pose_as_its_address(record):
         syslog("door[7]", f"event=logout status=ok user=ana src={CLIENT}"),
         syslog("door[7]", "event=auth_config_reload status=failed user=ana"),
         {"event": {"kind": "event"}, "msg": "login failed", "user": "ana", "ip": CLIENT},
+        {"event.dataset": "door.log", "door": {"msg": "login failed", "ip": CLIENT}},
         {"message": "saved", "path": "/etc/shadow", "ip": CLIENT},
     ],
 )

@@ -1,7 +1,7 @@
 """Logins at mail, database, VPN, FTP, SSH and web servers."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.logs import syslog
@@ -35,6 +35,8 @@ FAILURES = [
     f"{NOW}.000 UTC [7] {CLIENT}(40100) USER@shop FATAL:  {WRONG}",
     f"{NOW} UTC:{CLIENT}(40100):USER@shop:[7]:FATAL:  {WRONG}",
     f"{NOW} CET [7]: [2-1] user=USER,db=shop,app=psql,client={CLIENT} FATAL:  28P01: {WRONG}",
+    f'{NOW}.000 UTC,"USER","shop",7,"{CLIENT}:40100",65e5,1,"authentication",{NOW} UTC,3/2,0,'
+    'FATAL,28P01,"password authentication failed for user ""USER""",,',
     syslog("postgres[7]", f'[3-1] FATAL:  no pg_hba.conf entry for host "{CLIENT}", user "USER"'),
     syslog("dropbear[7]", f"Bad PAM password attempt for 'USER' from {CLIENT}:40100"),
     f"[7] Mar 02 10:00:00 Bad password attempt for 'USER' from {CLIENT}:40100",
@@ -133,9 +135,18 @@ def test_a_shippers_document_is_a_login_beside_its_own_category(dataset, message
     assert_fields(found, expected | {"user.name": "USER"})
 
 
+def test_postgresqls_json_log_names_the_client():
+    found = read({"backend_type": "client backend", "remote_host": CLIENT, "message": WRONG})
+
+    assert_fields(found, {"event.outcome": "failure", "source.ip": CLIENT})
+
+
+@settings(max_examples=1000)
 @given(st.sampled_from(FAILURES), st.integers(0, 200), st.integers(1, 200))
 def test_a_name_that_imitates_the_line_cannot_forge_the_address(line, start, length):
     name = named(line, "x").replace(CLIENT, FORGED)[start : start + length]
+    if ",FATAL," in line:
+        name = name.replace('"', '""')
     if line.startswith(NGINX):
         name = name.partition(":")[0]
 

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.parsers.reading import CLIENT, TIME, assert_fields, read
+from tests.parsers.reading import CLIENT, TIME, assert_fields, read, read_file
 
 FAILED = f"Failed password for root from {CLIENT} port 40100 ssh2"
 
@@ -57,6 +59,17 @@ def test_a_structured_body_is_read_as_a_document():
     found = read({"observed_timestamp": TIME, "body": body})
 
     assert_fields(found, {"time": TIME, "source.ip": CLIENT, "url.original": "/a"})
+
+
+def test_the_file_exporters_batches_are_split_into_records(tmp_path):
+    host = {"key": "host.name", "value": {"stringValue": "web01"}}
+    record = {"timeUnixNano": "1772445600000000000", "body": {"stringValue": FAILED}}
+    logs = {"resource": {"attributes": [host]}, "scopeLogs": [{"logRecords": [record, record]}]}
+
+    first, second = read_file(tmp_path, json.dumps({"resourceLogs": [logs, 7]}))
+
+    assert_fields(first, {"time": TIME, "host.name": "web01", "source.ip": CLIENT})
+    assert second == first
 
 
 @pytest.mark.parametrize("note", ["action", "login", "connection", "domain", "category"])

@@ -16,6 +16,7 @@ from logwarden.core.decoding import load_json
 from logwarden.core.errors import InputError
 from logwarden.core.failures import Skips
 from logwarden.core.records import Raw
+from logwarden.inputs.otlp import log_records
 
 STDIN = Path("-")
 MAX_LINE = 16_000_000
@@ -152,6 +153,9 @@ def unwrap(ref: str, value: object) -> Iterator[Raw]:
         case {"hits": {"hits": list(items)}} | {"Records": list(items)}:
             for position, item in enumerate(items, 1):
                 yield from unwrap(f"{ref}.{position}", item)
+        case {"resourceLogs": list()}:
+            for position, record in enumerate(log_records(value), 1):
+                yield f"{ref}.{position}", record
         case {"_source": dict(document)} | {"_index": _, "fields": dict(document)}:
             yield ref, document
         case dict():

@@ -54,11 +54,10 @@ _TEXTS = _NAMES | {
     *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
 }
 _UNDERSTOOD = frozenset({"process.name", "event.category", "event.dataset"})
-# An event with one of these needs no generic reading of its text, or of its keys.
-_READ = frozenset(
-    {"event.category", "event.code", "process.command_line", "rule.name", "url.original"}
-)
-_ECS_EVENT = (_READ - {"url.original"}) | {"event.action", "event.kind"}
+# An event with one of these needs no generic reading.
+_READ = frozenset({"event.category", "event.code", "process.command_line", "rule.name"})
+# With one of these, its keys are ECS already, but its message may still be in an unknown format.
+_ECS_EVENT = frozenset({"event.action", "event.kind"})
 # Before a JSON log may stand rsyslog's mark, the columns of Go's zap, or a level and a logger.
 _JSON = re.compile(
     r"(?:@cee: ?|(?:[^\t{]*+\t){1,5}|(?:(?:[A-Z]++|\[[^\]]*+\]|\w++\.[\w.]++|-):? ++){1,5})?"
@@ -123,8 +122,7 @@ def _leaves(document: Document) -> Iterator[object]:
 
 def read_line(line: str) -> Fields:
     """The fields of a line, whose message may be JSON or in a format that no parser knows."""
-    fields = _parse(line, "")
-    return fields | generic.read_text(fields["message"]) if _is_unread(fields) else fields
+    return _with_generic_reading(_parse(line, ""))
 
 
 def read_document(
@@ -137,9 +135,8 @@ def read_document(
     fields = _tidied(fields)
     if text := fields.get("event.original") or fields.get("message"):
         text, fields = _with_text(text, fields)
-    if _is_unread(fields) and (found := generic.read_text(fields["message"])):
-        fields = found | fields
-    return text or _describe(fields), _with_url(fields)
+    fields = _with_generic_reading(_with_url(fields))
+    return text or _describe(fields), fields
 
 
 def _with_text(text: str, fields: Fields) -> tuple[str, Fields]:
@@ -153,8 +150,6 @@ def _with_text(text: str, fields: Fields) -> tuple[str, Fields]:
             parsed, text = parsed | inner, fields["message"]
     if fields.get("message") == text:  # the whole line, whose parts are now known
         del fields["message"]
-    if "event.category" in fields and parsed.pop(generic.IS_GENERIC, False):
-        return text, fields  # the shipper knows the product, and we do not
     fields, logged_by = parsed | fields, parsed.get("host.name")
     # The line names the host that logged it; a shipper may name the collector that it is on.
     if logged_by and not fields["host.name"].startswith(f"{logged_by}."):
@@ -179,11 +174,33 @@ def _with_url(fields: Fields) -> Fields:
 
 def _is_unread(fields: Fields) -> bool:
     """A program that has a parser quotes its clients in the messages that the parser leaves."""
-    return (
-        _READ.isdisjoint(fields)
-        and "message" in fields
-        and not ("process.name" in fields and has_parser(fields["process.name"]))
-    )
+    return _READ.isdisjoint(fields) and not has_parser(fields.get("process.name", ""))
+
+
+def _with_generic_reading(fields: Fields) -> Fields:
+    if not _is_unread(fields) or ("url.original" in fields and "source.ip" in fields):
+        return fields
+    found = generic.read_keys(fields) if _ECS_EVENT.isdisjoint(fields) else {}
+    if "event.category" not in found and "url.original" not in fields and "message" in fields:
+        found = generic.read_text(fields["message"]) | found
+    if not found or _has_a_products_fields(fields):
+        return fields
+    if "@timestamp" in found and fields.get("@timestamp", ()) == fields.get("time"):
+        del fields["@timestamp"]  # a time of day, perhaps, which needs the `date` beside it
+    return _without_requested_host(found | fields)
+
+
+def _has_a_products_fields(fields: Fields) -> bool:
+    """Parsers and shippers keep a product's own fields under its name, as in `auditd.log.op`."""
+    product = fields.get("event.dataset", "").partition(".")[0]
+    return any(name.startswith(f"{product}.") for name in fields)
+
+
+def _without_requested_host(fields: Fields) -> Fields:
+    """Beside a URL, `host` is the request's header, which a client chose."""
+    if "url.original" in fields and fields.get("host.name", ()) == fields.get("host"):
+        del fields["host.name"]
+    return fields
 
 
 def _tidied(fields: Fields) -> Fields:
@@ -192,13 +209,8 @@ def _tidied(fields: Fields) -> Fields:
     for name in _OUR_NOTES.intersection(fields):
         del fields[name]
     fields = translate_document(fields)
-    if _ECS_EVENT.isdisjoint(fields) and (found := generic.read_keys(fields)):
-        fields = found | fields
     if not _ALIAS_NAMES.isdisjoint(fields):
-        aliased = renamed(fields, _ALIASES)
-        if "url.original" in fields and aliased.get("host.name", ()) == fields.get("host"):
-            del aliased["host.name"]  # the request's Host header, which a client chose
-        fields = aliased | fields
+        fields = _without_requested_host(renamed(fields, _ALIASES) | fields)
     for name in _TEXTS.intersection(fields):
         value = fields[name]
         if type(value) is list:
@@ -216,7 +228,11 @@ def _parse(text: str, program: str) -> Fields:
     if text.startswith("{") and (inner := _parse_json(text)):
         return inner
     fields = parse_line(text, program)
-    if text.endswith("}") and _is_unread(fields) and (start := _JSON.match(fields["message"])):
+    if (
+        text.endswith("}")
+        and _is_unread(fields)
+        and (start := _JSON.match(fields.get("message", "")))
+    ):
         header = {name: value for name, value in fields.items() if name != "message"}
         return fields | _parse_json(fields["message"][start.end() :]) | header
     return fields

@@ -23,7 +23,7 @@ _MESSAGES = {
         # Invalid user admin from 203.0.113.9 port 43885
         "Invalid": rf"(?:Invalid|Illegal) user {_FROM}",
         # User ana from 203.0.113.9 not allowed because not listed in AllowUsers
-        "Barred": rf"User (?P<user>\S++) from {_PEER} not allowed because ",
+        "Barred": rf"User (?P<user>.*) from {_PEER} not allowed because ",
         # error: maximum authentication attempts exceeded for root from 203.0.113.9 port 52366 ssh2
         "Exceeded": rf"error: maximum authentication attempts exceeded for {_FROM}",
         # Connection closed by authenticating user root 203.0.113.9 port 52366 [preauth]

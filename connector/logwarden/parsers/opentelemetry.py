@@ -3,7 +3,7 @@
 import re
 
 from logwarden.core.records import Fields
-from logwarden.parsers.activities import typed
+from logwarden.parsers.activities import REQUEST, typed
 from logwarden.parsers.ecs import renamed
 
 MARKERS = frozenset(
@@ -43,7 +43,8 @@ def unwrapped(record: Fields) -> Fields:
     }
     # A resource's process is the one that sent the record, and did not just start.
     fields = {name: it for name, it in inner.items() if _is_about_the_event(name, record)} | record
-    return typed(renamed(fields, _NAMES)) | fields
+    fields = typed(renamed(fields, _NAMES)) | fields
+    return REQUEST | fields if "http.request.method" in fields else fields
 
 
 def _is_about_the_event(name: str, record: Fields) -> bool:

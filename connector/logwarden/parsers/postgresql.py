@@ -1,4 +1,4 @@
-"""Logins in PostgreSQL's log, after any `log_line_prefix`."""
+"""Logins in PostgreSQL's logs: text after any `log_line_prefix`, CSV and JSON."""
 
 import re
 
@@ -20,6 +20,25 @@ _parse_text = matching(
     (SUCCESSFUL_LOGIN, r"connection authorized: user=(?P<user>\S++)"),
 )
 _LABELLED_CLIENT = re.compile(r"[ ,](?:client|host|remote)=([\da-f.:]++)(?:\(\d++\))?[ ,]*+$")
+
+
+# ,"ana","shop",2738,"203.0.113.9:40100",65e5,1,"authentication",2024-03-04 06:59:52 UTC,3/2,0,
+#     FATAL,28P01,"password authentication failed for user ""ana"""
+_CELL = r'(?:"(?:[^"]|"")*+")?'
+_CSV = re.compile(
+    rf',?{_CELL},{_CELL},\d++,"([^"]+):(\d{{1,5}})",(?:[^,]*+,){{6}}(?:FATAL|LOG),\w{{5}},({_CELL})'
+)
+
+
+def parse_csv(row: str) -> Fields | None:
+    found = _CSV.match(row)
+    fields = found and _parse_text(found[3][1:-1].replace('""', '"'))
+    return source_fields(found[1], found[2]) | fields if found and fields else None
+
+
+def translate(fields: Fields) -> Fields:
+    """A jsonlog record, whose message is parsed like any other."""
+    return source_fields(str(fields["remote_host"])) if "remote_host" in fields else {}
 
 
 def parse(message: str) -> Fields | None:
@@ -47,4 +66,7 @@ _OPENING = (
     r"([\w/-]+ authentication failed for user \"|role \"|(no )?pg_hba\.conf |connection authorized)"
 )
 
-PARSER = Parser(programs={"postgres": parse, _OPENING: parse})
+PARSER = Parser(
+    programs={"postgres": parse, _OPENING: parse, r'^,?".*,(FATAL|LOG),\w{5},"': parse_csv},
+    documents={"backend_type": translate},
+)

@@ -30,6 +30,7 @@ _BY_START = {
     for start in {"", *"".join(each.line_starts for each in PARSERS)}
 }
 _DOCUMENTS = [pair for each in PARSERS for pair in each.documents.items()]
+_NAMES = {name for each in PARSERS for name in each.programs}
 _FOR_ANY_PROGRAM = [each.programs["*"] for each in PARSERS if "*" in each.programs]
 
 
@@ -87,7 +88,7 @@ def _parse_bare_line(line: str, program: str) -> Fields:
     for parse, is_envelope in _BY_START.get(line[:1]) or _BY_START[""]:
         if fields := parse(line):
             return _opened(fields, program) if is_envelope else fields
-    if not program and (tag := _TAG.match(line)) and (tag[2] or has_parser(tag[1])):
+    if not program and (tag := _TAG.match(line)) and (tag[2] or tag[1] in _NAMES):
         fields = {"message": line[tag.end() :], "process.name": tag[1], "host.os.type": "linux"}
         return _opened(fields | ({"process.pid": int(tag[2])} if tag[2] else {}), program)
     return _opened({"message": line}, program)

@@ -24,7 +24,7 @@ _HEADERS = [
     # <38>Feb 22 16:45:20 web01 sshd[2738]: Failed password for root
     # Feb 22 16:45:20 web01 auth.info sshd[2738]: [ID 800047 auth.info] Failed password for root
     re.compile(
-        rf"{_PRIORITY}[*.]?({_DATE}{_YEAR_AND_ZONE}|{_ISO}):? {_LEVEL}{_HOST}{_LEVEL}"
+        rf"{_PRIORITY}[*.]?({_DATE}{_YEAR_AND_ZONE}|{_ISO}(?!:)):? {_LEVEL}{_HOST}{_LEVEL}"
         rf"(?:{_PROGRAM}(?:{_PID})?: ++(?:\[ID \d++ [\w.]++\] )?)?"
     ),
     # <38>1 2024-02-22T16:45:20Z web01 sshd 2738 - [origin ip="10.0.0.1"] Failed password for root
@@ -41,7 +41,7 @@ _HEADERS = [
         rf"{_LEVEL}{_HOST}{_LEVEL}{_PROGRAM}(?:{_PID})?: ++"
     ),
     # <189>date=2024-02-22 time=16:45:20 devname="fw1"
-    re.compile(rf"<\d{{1,3}}>()()(?:{_PROGRAM}(?:{_PID})?: ++)?"),
+    re.compile(rf"<\d{{1,3}}> ?()()(?:{_PROGRAM}(?:{_PID})?: ++)?"),
 ]
 _MAY_BE_ONE = re.compile(r"[<\d*.]|\S{2,7}+ ++(?:\d|\S{2,7}+ ++\d)")
 
