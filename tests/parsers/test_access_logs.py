@@ -27,6 +27,7 @@ EXPECTED = {
 LINES = {
     "quoted client": COMMON.replace(CLIENT, f'"{CLIENT}"'),
     "client with a port": COMMON.replace(CLIENT, f"{CLIENT}:40100"),
+    "virtual host second": COMMON.replace(" - - ", " shop.example - "),
     "iso time": COMMON.replace(f"{STAMP} +0000", "2026-03-02T11:00:00+01:00"),
     "under any syslog tag": syslog("3f2a1b[7]", COMMON),
     "iis, no header": f"2026-03-02 10:00:00 10.0.0.5 GET /a b=c 443 - {CLIENT} c - 404 0 2 9",

@@ -15,6 +15,8 @@ REQUESTS = [
     f'level=info msg="request done" remote={CLIENT}:40100 request="GET /a?b=c HTTP/1.1" code=404',
     f"CEF:0|Acme|Gate|1|7|Seen|3|src={CLIENT} request=/a?b\\=c requestMethod=GET status=404",
     f'2026-03-02 10:00:00 INFO [main] {{"ip": "{CLIENT}", "url": "/a?b=c", "status": 404}}',
+    f'2026-03-02 10:00:00 INFO "GET /a?b=c HTTP/1.1" 404 9ms client={CLIENT}',
+    f"ts=2026-03-02T10:00:00Z|src={CLIENT}|method=GET|uri=/a?b=c|status=404",
     {"clientIp": CLIENT, "httpMethod": "GET", "path": "/a", "queryString": "b=c", "status": 404},
     {
         "req": {"method": "GET", "url": "/a?b=c", "remoteAddress": CLIENT},
@@ -97,6 +99,8 @@ def test_a_connection_is_found(record):
         syslog("sshd[7]", f"Bad protocol version identification {FORGED} GET /a HTTP/1.1"),
         f"Bad protocol version identification 'DROP IN=eth0 SRC={FORGED} DST=10.0.0.5 DPT=22 '",
         f'{CLIENT} "GET /a?ip={FORGED}&b=c HTTP/1.1" 200 "x src={FORGED} method=GET path=/"',
+        f'INFO "GET /a HTTP/1.1" 200 "{FORGED}"',
+        f"INFO GET /a {FORGED} 200 {CLIENT}",
         f"CEF:0|Acme|Gate|1|7|Logon failed|5|suser=x src\\={FORGED}",
         {"method": "GET", "path": "/a", "body": {"src_ip": FORGED}, "headers": {"ip": FORGED}},
     ],

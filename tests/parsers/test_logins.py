@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.logs import syslog
-from tests.parsers.reading import CLIENT, FORGED, assert_fields, read
+from tests.parsers.reading import CLIENT, FORGED, assert_fields, read, read_file
 
 NOW = "2026-03-02 10:00:00"
 CTIME = "Mon Mar  2 10:00:00 2026"
@@ -44,6 +44,9 @@ FAILURES = [
     syslog("proftpd[7]", f"ftp1 (a.example[{CLIENT}]) - USER USER (Login failed): Incorrect"),
     syslog("pure-ftpd", f"(?@{CLIENT}) [WARNING] Authentication failed for user [USER]"),
     f"Mar  2 10:00:00 fw1 %ASA-6-113015: {ASA} : user = USER : user IP = {CLIENT}",
+    f"<166>2026-03-02T10:00:00Z: %FTD-6-113015: {ASA} : user = USER : user IP = {CLIENT}",
+    f"%ASA-6-611102: User authentication failed: IP address: {CLIENT}, Uname: USER",
+    f"%ASA-6-716039: Group <staff> User <USER> IP <{CLIENT}> Authentication: rejected",
     f'%FTD-6-605004: Login denied from {CLIENT}/40100 to out:10.0.0.1/ssh for user "USER"',
     "<188>41: sw1: *Mar  2 10:00:00.000: %SEC_LOGIN-4-LOGIN_FAILED: "
     f"Login failed [user: USER] [Source: {CLIENT}] [localport: 22]",
@@ -102,7 +105,6 @@ def test_a_failure_may_name_no_account(line):
         syslog("dovecot", f"imap-login: Disconnected (no auth attempts in 0 secs): {MAILBOX}"),
         syslog("postfix/smtpd[7]", "warning: SASL authentication failure: Password mismatch"),
         syslog("openvpn[7]", f"{CLIENT}:40100 SENT CONTROL [ana]: 'AUTH_FAILED' (status=1)"),
-        f"%ASA-6-611102: User authentication failed: IP address: {CLIENT}, Uname: ana",
         f"{NOW} 8 [Warning] Access denied for user 'ana'@'%' to database 'shop'",
         f'{NOW} UTC [7] DETAIL:  Role "ana" does not exist.',
         f'{NOW} UTC [7] ERROR:  role "ana" does not exist',
@@ -112,6 +114,14 @@ def test_a_failure_may_name_no_account(line):
 )
 def test_other_lines_about_an_attempt_and_quoted_lines_are_no_attempts(line):
     assert "event.outcome" not in read(line)
+
+
+def test_an_asas_lines_about_one_attempt_are_one_failure(tmp_path):
+    attempt = [f"Mar  2 10:00:00 fw1 {line}" for line in FAILURES if line.startswith("%")]
+
+    found = read_file(tmp_path, *attempt, *attempt)
+
+    assert [each.get("event.outcome") for each in found] == ["failure", None, None] * 2
 
 
 def test_dovecot_counts_each_attempt_of_a_connection():

@@ -79,6 +79,9 @@ _SPELLED = [
         rf"(?:\w{{3}}, )?{_DAY}[/ -]{_MONTH}[/ -]{_YEAR}[: ]{_TIME}{_IN_ZONE}",
         # Mar  4 06:59:52 (syslog), Mon Mar 04 06:59:52.103786 2024 (Apache)
         rf"(?:\w{{3}} )??{_MONTH} +{_DAY} {_TIME}(?: {_YEAR})?{_IN_ZONE}",
+        # 2024 Mar  4 06:59:52 (NX-OS), 4 Mar 06:59:52 (journalctl in some languages)
+        rf"{_YEAR} {_MONTH} +{_DAY} {_TIME}{_IN_ZONE}",
+        rf"{_DAY} {_MONTH} {_TIME}(?: {_YEAR})?{_IN_ZONE}",
         # Mar 4, 2024 @ 06:59:52.000 (Kibana), Mar 04 2024 06:59:52 (Cisco, CEF)
         rf"{_MONTH} +{_DAY},? {_YEAR} (?:@ )?{_TIME}{_IN_ZONE}",
         # 2024/03/04 06:59:52 (nginx), 2024-03-04 06:59:52 CET (PostgreSQL)

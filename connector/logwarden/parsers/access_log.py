@@ -2,7 +2,7 @@
 
 import re
 
-from logwarden.core.addresses import FORWARDED_FOR, HOPS, as_ip, source_fields
+from logwarden.core.addresses import FORWARDED_FOR, HOPS, addresses_in, as_ip, source_fields
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
 from logwarden.parsers.activities import request_fields
@@ -59,8 +59,10 @@ def _client(text: str) -> Fields:
     """One address, or a chain of proxies, perhaps after a virtual host."""
     if " " not in text and "," not in text:
         return source_fields(text.strip('"'))
-    names = text.split()
+    names = text.split() or [""]
     fields: Fields = {}
+    if as_ip(names[0]) == names[0] and not any(addresses_in(" ".join(names[1:]))):
+        return source_fields(names[0])  # the virtual host stands where the ident name would
     if names[1:] and "," not in names[0] and not names[0].startswith('"'):
         port = names.pop(0).rpartition(":")[2]
         if port.isdecimal() and len(port) <= 5:

@@ -34,8 +34,7 @@ _WEB_USER = r"(?:Group <[^>]*+> )?User <(?P<user>.*)> IP <(?P<source>[^<>]++)> "
 _SESSION = rf'from {_SOURCE} to \S++ for user "?(?P<user>.*?)"?$'
 _IOS = r"[\w ]++\[user: (?P<user>.*)\] \[Source: (?P<source>[^\]]++)\]"
 
-# The firewall also logs 611101, 611102 and 716039 for these attempts, and 113004 or 113012,
-# which lack the address, for these successes.
+# For these successes, the firewall also logs 611101, and 113004 or 113012 without the address.
 _PARSERS = {
     # AAA user authentication Rejected : reason = AAA failure : server = 10.0.0.5 : user = ana :
     #     user IP = 203.0.113.9
@@ -45,6 +44,11 @@ _PARSERS = {
     # Login denied from 203.0.113.9/40100 to outside:10.0.0.1/ssh for user "ana"
     "605004": matching((FAILED_LOGIN, rf"Login denied {_SESSION}")),
     "605005": matching((SUCCESSFUL_LOGIN, rf"Login permitted {_SESSION}")),
+    # User authentication failed: IP address: 203.0.113.9, Uname: ana
+    "611102": matching(
+        (FAILED_LOGIN, r"[\w ]++: (?:IP(?: address:| =) (?P<source>\S+), )?Uname: (?P<user>.*)")
+    ),
+    "716039": matching((FAILED_LOGIN, _WEB_USER)),
     # Group <staff> User <ana> IP <192.0.2.7> AnyConnect parent session started.
     "113039 716001": matching((SUCCESSFUL_LOGIN, _WEB_USER)),
     # Login failed [user: ana] [Source: 203.0.113.9] [localport: 22]

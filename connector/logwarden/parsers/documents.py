@@ -18,8 +18,10 @@ MAX_NESTING = 32
 _OUR_NOTES = frozenset(
     f"logwarden.{note}"
     for note in (
-        *("action", "category", "connection", "domain", "is_generic", "is_proxy", "login"),
-        *("own", "reason", "repeats", "signals", "tool_alert"),
+        *("account", "action", "by_platform", "category", "change", "connection", "domain"),
+        *("earlier_hours", "first", "image", "is_generic", "is_proxy", "login", "object", "own"),
+        *("reason", "repeats", "signals", "subdomain", "tactic", "target", "tool_alert"),
+        "unanswered",
     )
 )
 

@@ -86,14 +86,16 @@ _METHOD = r"GET|POST|PUT|DELETE|HEAD|OPTIONS|PATCH|PROPFIND|TRACE"
 _TARGET = r"(?:/|https?://)"
 # "GET /a b HTTP/1.1", GET "/a" or GET /a
 _REQUEST = re.compile(
-    rf"(?<![\w/=-])({_METHOD})[ \t|]{{1,9}}+(?:\"({_TARGET}[^\"]*+)\""
+    rf"(?<![\w/=-])({_METHOD})[ \t|,;]{{1,9}}+(?:\"({_TARGET}[^\"]*+)\""
     rf"|({_TARGET}(?:(?! HTTP/).){{0,8000}}+) HTTP/[\d.]++|({_TARGET}[^\s\"]*+))"
 )
-_MAY_HOLD_A_REQUEST = re.compile(rf"(?:{_METHOD})[ \t|]")
-_STATUS = re.compile(r"(?:^|[\s|/=(])([1-5]\d\d)(?=[\s|,)]|$)")
+_MAY_HOLD_A_REQUEST = re.compile(rf"(?:{_METHOD})[ \t|,;]")
+_STATUS = re.compile(r"(?:^|[\s|/=(;]|status:)([1-5]\d\d)(?=[\s|,;)]|$)")
 _TIME = re.compile(r"\d\d/\w{3}/\d{4}[: ][\d:]{8}(?: [+-]\d{4})?|\d{4}-\d\d-\d\d[T ][\d:.]{8,18}Z?")
-# Rails writes: Started GET "/a" for 192.0.2.7 at 2024-03-04 06:59:52
-_CLIENT_AFTER = re.compile(r" (?:for|from) (\S++)(?: at [\d :+-]++)?$")
+# From here on, an address is in a header that the client wrote, or is the server's.
+_NO_LONGER_THE_CLIENT = re.compile(
+    r"(?i:[\"']|agent|refer|forward|host|server|upstream|backend|//)"
+)
 # After words such as `comment saved:`, or inside a quote, the rest may be anyone's text.
 _QUOTES_SOMEONE = re.compile(
     r"[A-Za-z]{2} [a-z]{2,20}+[:=]|\b(?i:body|comment|input|note|query|search|subject|text)[:=]"
@@ -141,13 +143,14 @@ def _read_request(text: str) -> Fields:
 
 
 def _client(before: str, after: str) -> str | None:
-    """What follows a request is mostly the client's headers, so its address is sought before it."""
+    """An address is believed only where it has no rival, since a client could have added one."""
     if _QUOTES_SOMEONE.search(before):
         return None
     if not (addresses := set(addresses_in(before))):
-        named = _CLIENT_AFTER.match(after)
-        return named and as_ip(named[1])
-    if len(addresses) > 1 and "," not in before:  # with a comma, it may be X-Forwarded-For
+        addresses = set(addresses_in(after))
+        if addresses != set(addresses_in(_NO_LONGER_THE_CLIENT.split(after.lstrip('"'))[0])):
+            return None
+    elif len(addresses) > 1 and "," not in before:  # with a comma, it may be X-Forwarded-For
         addresses = {each for each in addresses if not is_internal(each)}
     return addresses.pop() if len(addresses) == 1 else None
 

@@ -22,6 +22,7 @@ from logwarden.core.failures import Skips, failure_of
 from logwarden.core.records import DAY, Document, Event, Failure, Fields, Raw
 from logwarden.core.settings import FieldMap, Settings
 from logwarden.core.shape import shape_of
+from logwarden.parsers.attempts import Attempts
 from logwarden.parsers.documents import read_document, read_line
 from logwarden.parsers.registry import parse_line
 
@@ -77,6 +78,7 @@ class Normalizer:
         ]
         self._latest_time = now() // DAY * DAY
         self._latest_ref = ""
+        self._attempts = Attempts()
         self._has_named_a_time = False
         self._failures: list[Failure] = []
         self.skips = Skips()
@@ -139,6 +141,8 @@ class Normalizer:
             self.undated += 1
         else:
             self._latest_time, self._latest_ref = time, ref
+        if "event.code" in fields:
+            self._attempts.count_once(fields, self._latest_time)
         return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
 
     def _look_behind_proxies(self, fields: Fields) -> None:

@@ -6,7 +6,7 @@ from logwarden.core.records import Fields
 
 _PAIR = re.compile(
     r"""(?<![^\s,;|\[(])([A-Za-z_@][\w.@-]*+)="""
-    r"""(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)'(?![^\s,;])|(\S*+))"""
+    r"""(?:"((?:[^"\\]++|\\.)*+)"|'([^']*+)'(?![^\s,;])|((?:[^\s|]++|\|(?![\w.-]++=))*+))"""
 )
 _CELL = r"((?:[^|\\]++|\\.)*+)\|"
 _CEF = re.compile(rf"CEF: ?\d\|{_CELL * 6}")
@@ -33,7 +33,7 @@ def key_values(text: str) -> tuple[str, Fields]:
     if not (first := _PAIR.search(text)):
         return text, {}
     pairs = [
-        (key, _unescaped(quoted) or single_quoted or bare.rstrip(",;"))
+        (key, _unescaped(quoted) or single_quoted or bare.rstrip(",;]"))
         for key, quoted, single_quoted, bare in _PAIR.findall(text, first.start())
     ]
     return text[: first.start()], _unambiguous(pairs)

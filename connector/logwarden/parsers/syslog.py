@@ -8,24 +8,31 @@ from logwarden.core.protocols import Origin, Parser
 from logwarden.core.records import Fields
 
 _ISO = r"\d{4}-\d\d-\d\dT[\d:.]{8,18}+(?:Z|[+-]\d\d:?\d\d)?"
-_DATE = rf"{MONTH} +\d\d? (?:\d{{4}} )?\d\d:\d\d:\d\d(?:\.\d++)?"
+_DATE = rf"(?:(?:\d{{4}} )?{MONTH} +\d\d?|\d\d? {MONTH}) (?:\d{{4}} )?\d\d:\d\d:\d\d(?:\.\d++)?"
 _YEAR_AND_ZONE = rf"(?: (?:19|20)\d\d\b)?(?: {ZONE_NAME}\b)?"
 # Over TCP a length may come first, and Cisco's devices add a sequence number.
-_PRIORITY = r"(?:(?:\d{1,5} )?<\d{1,3}> ?(?:\d{1,10}: )?)?"
+_PRIORITY = r"(?:(?:\d{1,5} )?<\d{1,3}>[ :]?(?:\d{1,10}: )?)?"
 _LEVEL = (
-    r"(?:<?(?:auth|cron|daemon|ftp|kern|local\d|lpr|mail|news|security|syslog|user)[\w|]*+[.:]"
-    r"(?:emerg|alert|crit|err|warn|notice|info|debug)[\w|]*+>? ++)?"
+    r"(?:<\d\d?\.\d> "
+    r"|[<\[]?(?:auth|cron|daemon|ftp|kern|local\d|lpr|mail|news|security|syslog|user)[\w|]*+[.:]"
+    r"(?:emerg|alert|crit|err|warn|notice|info|debug)[\w|]*+[>\]]? ++)?"
 )
-_HOST = r"(?:(?!(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL) )([\w.@-]++|[\da-f:]++) ++(?:: )?)?"
+_HOST = (
+    r"(?:(?!(?:INFO|WARN|WARNING|ERROR|DEBUG|TRACE|FATAL) )"
+    r"([\w.@-]++|[\da-f:]++)(?:/\S++)? ++(?:: )?)?"
+)
 _PROGRAM = r"([^\s:\[%{][^\s:\[]*+)"
 _PID = r"\[(\d{1,10})\]"
+# Templates add relays, levels and the like. A process id shows that the header goes on after them.
+_MORE = r"(?:(?:[\w.\[\]<>/@-]++ ++){1,3}(?=[\w./-]++\[\d++\]: ))?"
+_TAG = rf"{_PROGRAM}(?:{_PID})?(?::|(?<=\d\])) ++"
 
 _HEADERS = [
     # <38>Feb 22 16:45:20 web01 sshd[2738]: Failed password for root
     # Feb 22 16:45:20 web01 auth.info sshd[2738]: [ID 800047 auth.info] Failed password for root
     re.compile(
-        rf"{_PRIORITY}[*.]?({_DATE}{_YEAR_AND_ZONE}|{_ISO}(?!:)):? {_LEVEL}{_HOST}{_LEVEL}"
-        rf"(?:{_PROGRAM}(?:{_PID})?: ++(?:\[ID \d++ [\w.]++\] )?)?"
+        rf"{_PRIORITY}[*.]?({_DATE}{_YEAR_AND_ZONE}|{_ISO}(?!: [^%])):? "
+        rf"{_LEVEL}{_HOST}{_LEVEL}{_MORE}(?:{_TAG}(?:\[ID \d++ [\w.]++\] )?)?"
     ),
     # <38>1 2024-02-22T16:45:20Z web01 sshd 2738 - [origin ip="10.0.0.1"] Failed password for root
     re.compile(
@@ -38,10 +45,10 @@ _HEADERS = [
     re.compile(
         rf"{_PRIORITY}(?:[^\W\d]{{2,3}}\.? )?({_DATE}{_YEAR_AND_ZONE}|{ISO_TIME}|\d{{10}}\.\d++) "
         rf"(?=(?:\S++ )?(?:[^\s\[]++\[\d++\]:|[a-z]++\d?\.[a-z]++ [\w-]++:) )"
-        rf"{_LEVEL}{_HOST}{_LEVEL}{_PROGRAM}(?:{_PID})?: ++"
+        rf"{_LEVEL}{_HOST}{_LEVEL}{_TAG}"
     ),
     # <189>date=2024-02-22 time=16:45:20 devname="fw1"
-    re.compile(rf"<\d{{1,3}}> ?()()(?:{_PROGRAM}(?:{_PID})?: ++)?"),
+    re.compile(rf"<\d{{1,3}}> ?()()(?:{_TAG})?"),
 ]
 _MAY_BE_ONE = re.compile(r"[<\d*.]|\S{2,7}+ ++(?:\d|\S{2,7}+ ++\d)")
 
@@ -53,7 +60,8 @@ def parse(line: str) -> Fields | None:
     # A relay puts its own header before one that it does not recognize.
     if relayed := _header(fields["message"]):
         return fields | relayed
-    return None if line[4:5] == "-" else fields  # an application's own log, with an ISO time
+    # An application's own log may start with an ISO time too, and has no host after it.
+    return None if line[4:5] == "-" and not fields["message"].startswith("%") else fields
 
 
 def _header(line: str) -> Fields | None:
