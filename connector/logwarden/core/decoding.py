@@ -81,6 +81,13 @@ def layers(text: str, depth: int = MAX_DEPTH) -> list[str]:
     return found
 
 
+_COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")
+
+
+def without_colours(line: str) -> str:
+    return _COLOURS.sub("", line) if "\x1b" in line else line
+
+
 MAX_NESTING = 200
 
 _TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"?|/\*.*?(?:\*/|$)|//[^\n]*+|[\[\]{}\ufeff]', re.DOTALL)

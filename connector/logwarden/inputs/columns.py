@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import repeat
 
+from logwarden.core.decoding import without_colours
 from logwarden.core.records import Document, Raw
 
 # AWS starts a file of flow logs with the names alone.
@@ -22,7 +23,7 @@ _ABSENT = ("-", "(empty)", "")
 
 
 def names_its_columns(head: list[str]) -> bool:
-    return any(_NAMES.match(line.strip()) for line in head)
+    return any(_NAMES.match(without_colours(line).strip()) for line in head)
 
 
 def read_records(lines: Iterable[str], name: str) -> Iterator[Raw]:
@@ -31,7 +32,7 @@ def read_records(lines: Iterable[str], name: str) -> Iterator[Raw]:
     types: list[str] = []
     zeek_log = ""
     for number, padded in enumerate(lines, 1):
-        if not (line := padded.strip(" \r\0\ufeff")):
+        if not (line := without_colours(padded).strip(" \r\0\ufeff")):
             continue
         if header := _NAMES.match(line):
             columns, types = (header[1] or header[2]).replace(",", " ").split(), []

@@ -22,8 +22,9 @@ _NAMES = {
 
 
 def translate(fields: Fields) -> Fields:
-    is_caddys = "request.uri" in fields and "status" in fields
-    return REQUEST | typed(renamed(fields, _NAMES)) if is_caddys else {}
+    if "request.uri" not in fields or "status" not in fields:
+        return {}
+    return REQUEST | typed(renamed(fields, _NAMES)) | {"event.dataset": "caddy.access"}
 
 
 PARSER = Parser(documents=dict.fromkeys(("request.remote_ip", "request.remote_addr"), translate))

@@ -62,7 +62,7 @@ def _client(prefix: str, user: str) -> str | None:
 
 
 _OPENING = (
-    r"^([^\n\"']{0,300}\b(FATAL|LOG):  ?([\dA-Z]{5}: )?)?"
+    r"^([^\n\"']*\b(FATAL|LOG):  ?([\dA-Z]{5}: )?)?"
     r"([\w/-]+ authentication failed for user \"|role \"|(no )?pg_hba\.conf |connection authorized)"
 )
 

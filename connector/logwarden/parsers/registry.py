@@ -6,6 +6,7 @@ from pkgutil import iter_modules
 
 from logwarden import parsers
 from logwarden.core.clock import has_zone
+from logwarden.core.decoding import without_colours
 from logwarden.core.memo import Memo
 from logwarden.core.patterns import PatternSet
 from logwarden.core.protocols import Parser, TextParser, plugins
@@ -49,7 +50,6 @@ _BY_OPENING = [
 ]
 _OPENINGS = PatternSet(opening for opening, _, _ in _BY_OPENING)
 
-_COLOURS = re.compile(r"\x1b\[[\d;]*+[mK]")
 # message repeated 5 times: [ Failed password for root from 203.0.113.9 port 37647 ssh2]
 _REPEATED = re.compile(r"message repeated (\d{1,6}) times: \[ ?(.*)\]")
 # sshd[2738]: Failed password for root
@@ -76,9 +76,7 @@ def parse_line(line: str, program: str = "") -> Fields:
 
     What a terminal, an editor or a web page added to a line does not change its fields.
     """
-    line = line.strip().replace("\xa0", " ")
-    if "\x1b" in line:
-        line = _COLOURS.sub("", line)
+    line = without_colours(line.strip().replace("\xa0", " "))
     if prefixed := without_prefix(line):
         return _parse_bare_line(prefixed[1], program) | prefixed[0]
     return _parse_bare_line(line, program)

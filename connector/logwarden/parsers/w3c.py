@@ -8,6 +8,8 @@ from logwarden.core.records import Fields
 from logwarden.parsers.activities import REQUEST, matching, typed
 from logwarden.parsers.ecs import renamed
 
+_IIS = REQUEST | {"event.dataset": "iis.access"}
+_CLOUDFRONT = REQUEST | {"event.dataset": "aws.cloudfront_logs"}
 _NAMES = {
     "host.name": ["s-computername"],
     "source.address": ["c-ip"],
@@ -32,7 +34,7 @@ _DATE = r"(?P<time>\d{4}-\d\d-\d\d\s\d\d:\d\d:\d\d)"
 _parse_default_layout = matching(
     # 2024-03-04 06:59:52 10.0.0.5 GET /a b=c 443 - 192.0.2.7 curl/8.5.0 - 200 0 0 31
     (
-        REQUEST,
+        _IIS,
         rf"{_DATE} (?:W3SVC\d++ )?(?:\S++ )??(?:(?P<destination>{_ADDRESS}) )?(?P<method>[A-Z_]++) "
         rf"(?P<url>/\S*+) (?P<query>\S++) (?P<destination_port>\d++) (?P<user>\S++) "
         rf"(?P<source>{_ADDRESS}) (?:HTTP/[\d.]++ )?(?P<agent>\S++) "
@@ -40,7 +42,7 @@ _parse_default_layout = matching(
     ),
     # 2024-03-04  06:59:52  FRA2-C1  981  192.0.2.7  GET  d1.cloudfront.net  /a  200  -  curl  b=c
     (
-        REQUEST,
+        _CLOUDFRONT,
         rf"{_DATE}\t[\w-]++\t(?P<size>\d++)\t(?P<source>{_ADDRESS})\t(?P<method>[A-Z]++)\t\S++\t"
         r"(?P<url>\S++)\t(?P<status>\d++)\t(?P<referrer>\S++)\t(?P<agent>\S++)\t(?P<query>\S++)",
     ),
@@ -56,7 +58,10 @@ def translate(fields: Fields) -> Fields:
     columns = {name.lower(): value for name, value in fields.items()}
     has_time = "date" in columns and "time" in columns
     stamp = f"{columns['date']} {columns['time']}" if has_time else None
-    return _completed(REQUEST | typed(renamed(columns, _NAMES)), stamp)
+    product = (
+        _CLOUDFRONT if "x-edge-location" in columns else _IIS if "s-ip" in columns else REQUEST
+    )
+    return _completed(product | typed(renamed(columns, _NAMES)), stamp)
 
 
 def _completed(fields: Fields, stamp: str | None) -> Fields:
