@@ -19,6 +19,7 @@ FAILED = f"Failed password for root from {CLIENT} port 40100 ssh2"
             "@timestamp": TIME,
             "body": {"text": FAILED},
             "attributes": {"appname": "sshd", "hostname": "web01"},
+            "resource": {"attributes": {"host.name": "collector"}},
         },
         {
             "time": TIME,
