@@ -2,17 +2,21 @@
 
 import re
 
-from logwarden.core.addresses import FORWARDED_FOR, HOPS, as_ip, source_fields
+from logwarden.core.addresses import FORWARDED_FOR, HOPS, addresses_in, as_ip, source_fields
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
+from logwarden.parsers.activities import request_fields
 
-_QUOTED = r'"((?:[^"\\]++|\\.)*+)"'
+QUOTED = r'(?:[^"\\]++|\\.)*+'
+"""What lies between two quotes."""
+_CELL = rf'"({QUOTED})"'
 
 # 192.0.2.7 - ana [04/Mar/2024:06:59:52 +0000] "GET /a?b=c HTTP/1.1" 200 981 "-" "curl/8.5.0"
 _REQUEST = re.compile(
-    rf" \[(\d\d/\w{{3}}/\d{{4}}:[\d:.]++ [+-]\d{{4}})\] {_QUOTED} (\d{{3}}) (?:(\d{{1,18}})|-)"
-    rf"(?: {_QUOTED} {_QUOTED}(?: {_QUOTED})?)?"
+    rf" \[(\d[^\s\[\]]{{16,34}}+(?: [\d:]{{8}})?(?: [+-]\d{{4}})?)\] {_CELL} (\d{{3}}) "
+    rf"(?:(\d{{1,18}})|-)(?: (?:{_CELL}|-) {_CELL}(?: {_CELL})?)?"
 )
+_OPENING = r'^([\w.:-]+ )?("?[\da-f.:]+"?,? )+- \S+ \[[^\]]+\] "'
 _HOP = re.compile(r'[^\s,"]++')
 _BEFORE_USER = re.compile(r'(?<![^\s,"])([^\s,"]++)"? -(?= )')
 
@@ -41,15 +45,6 @@ def parse(line: str) -> Fields | None:
     return fields
 
 
-def request_fields(request: str) -> Fields:
-    """The target is whatever lies between method and protocol: attacks put spaces in it."""
-    method, _, target = request.replace('\\"', '"').partition(" ")
-    if not (target and method.isalpha()):
-        return {"message": request}
-    url = target.rpartition(" HTTP/")[0] or target
-    return {"http.request.method": method, "url.original": url, "url.path": url.partition("?")[0]}
-
-
 def _split(head: str) -> tuple[str, str]:
     """A client writes both its user name and the start of X-Forwarded-For, dashes and all."""
     clients, _, user = head.partition(" - ")
@@ -63,9 +58,11 @@ def _split(head: str) -> tuple[str, str]:
 def _client(text: str) -> Fields:
     """One address, or a chain of proxies, perhaps after a virtual host."""
     if " " not in text and "," not in text:
-        return source_fields(text)
-    names = text.split()
+        return source_fields(text.strip('"'))
+    names = text.split() or [""]
     fields: Fields = {}
+    if as_ip(names[0]) == names[0] and not any(addresses_in(" ".join(names[1:]))):
+        return source_fields(names[0])  # the virtual host stands where the ident name would
     if names[1:] and "," not in names[0] and not names[0].startswith('"'):
         port = names.pop(0).rpartition(":")[2]
         if port.isdecimal() and len(port) <= 5:
@@ -76,7 +73,7 @@ def _client(text: str) -> Fields:
 
 PARSER = Parser(
     line=parse,
-    programs=dict.fromkeys(("nginx", "apache2", "httpd"), parse),
+    programs={_OPENING: parse},
     sigma_fields={
         "c-ip": ["source.ip"],
         "c-uri": ["url.original"],

@@ -1,22 +1,28 @@
 """A document as ECS fields: the shipper's, completed by parsing the text that it carries."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from typing import Any
 
 from logwarden.core.addresses import HOPS, as_ip
 from logwarden.core.decoding import load_json
 from logwarden.core.errors import InputError
 from logwarden.core.records import Document, Fields
+from logwarden.parsers import generic, opentelemetry
 from logwarden.parsers.ecs import renamed
-from logwarden.parsers.registry import parse_line, parse_message, translate_document
+from logwarden.parsers.registry import has_parser, parse_line, translate_document
 
 MAX_NESTING = 32
 
 # A forged document could carry our own detectors' notes.
 _OUR_NOTES = frozenset(
     f"logwarden.{note}"
-    for note in ("category", "is_proxy", "own", "reason", "repeats", "signals", "tool_alert")
+    for note in (
+        *("account", "action", "by_platform", "category", "change", "connection", "domain"),
+        *("earlier_hours", "first", "image", "is_generic", "is_proxy", "login", "object", "own"),
+        *("reason", "repeats", "signals", "subdomain", "tactic", "target", "tool_alert"),
+        "unanswered",
+    )
 )
 
 # Other names that shippers use for a field.
@@ -39,6 +45,8 @@ _ALIAS_NAMES = frozenset(name for names in _ALIASES.values() for name in names)
 _NAMES = frozenset(
     {
         *("event.code", "event.dataset", "winlog.channel", "rule.name"),
+        *("event.action", "event.outcome", "network.transport", "zeek.connection.state"),
+        *("dns.question.name", "dns.question.type", "dns.response_code"),
         *("host.name", "host.os.type", "user.name", "source.ip", "destination.ip"),
         *("process.name", "process.executable", "process.parent.executable"),
     }
@@ -48,6 +56,15 @@ _TEXTS = _NAMES | {
     *("url.original", "url.path", "url.query", "http.request.referrer", "user_agent.original"),
 }
 _UNDERSTOOD = frozenset({"process.name", "event.category", "event.dataset"})
+# An event with one of these needs no generic reading.
+_READ = frozenset({"event.category", "event.code", "process.command_line", "rule.name"})
+# With one of these, its keys are ECS already, but its message may still be in an unknown format.
+_ECS_EVENT = frozenset({"event.action", "event.kind"})
+# Before a JSON log may stand rsyslog's mark, the columns of Go's zap, or a level and a logger.
+_JSON = re.compile(
+    r"(?:@cee: ?|(?:[^\t{]*+\t){1,5}|(?:(?:[A-Z]++|\[[^\]]*+\]|\w++\.[\w.]++|-):? ++){1,5})?"
+    r'(?=\{ *")'
+)
 _BOOKKEEPING = (
     "@",
     "agent.",
@@ -105,6 +122,11 @@ def _leaves(document: Document) -> Iterator[object]:
             yield value
 
 
+def read_line(line: str) -> Fields:
+    """The fields of a line, whose message may be JSON or in a format that no parser knows."""
+    return _with_generic_reading(_parse(line, ""))
+
+
 def read_document(
     document: Document, field_map: Mapping[str, Sequence[str]] | None = None
 ) -> tuple[str, Fields]:
@@ -114,33 +136,83 @@ def read_document(
         fields |= renamed(fields, field_map)
     fields = _tidied(fields)
     if text := fields.get("event.original") or fields.get("message"):
-        parsed = _parse(text, fields)
-        if fields.get("message", text) != text and _UNDERSTOOD.isdisjoint(parsed):
-            # The original is an envelope, such as a container's or a queue's, around the message.
-            inner = _parse(fields["message"], fields)
-            if len(inner) > 1:
-                parsed.pop("message", None)
-                parsed, text = parsed | inner, fields["message"]
-        if fields.get("message") == text:  # the whole line, whose parts are now known
-            del fields["message"]
-        # The line names the host that logged it; a shipper may name the collector that it is on.
-        fields, logged_by = parsed | fields, parsed.get("host.name")
-        if logged_by and not fields["host.name"].startswith(f"{logged_by}."):
-            fields["host.name"] = logged_by
+        text, fields = _with_text(text, fields)
+    fields = _with_generic_reading(_with_url(fields))
+    return text or _describe(fields), fields
+
+
+def _with_text(text: str, fields: Fields) -> tuple[str, Fields]:
+    program = fields.get("process.name", "")
+    parsed = _parse(text, program)
+    if fields.get("message", text) != text and _UNDERSTOOD.isdisjoint(parsed):
+        # The original is an envelope, such as a container's or a queue's, around the message.
+        inner = _parse(fields["message"], program)
+        if len(inner) > 1:
+            parsed.pop("message", None)
+            parsed, text = parsed | inner, fields["message"]
+    if fields.get("message") == text:  # the whole line, whose parts are now known
+        del fields["message"]
+    fields, logged_by = parsed | fields, parsed.get("host.name")
+    # The line names the host that logged it; a shipper may name the collector that it is on.
+    if logged_by and not fields["host.name"].startswith(f"{logged_by}."):
+        fields["host.name"] = logged_by
+    # A shipper files a database's or a web server's refused login under the product's category.
+    if parsed.get("event.category") == "authentication":
+        categories = fields["event.category"]
+        if "authentication" not in str(categories):
+            listed = categories if type(categories) is list else [categories]
+            fields["event.category"] = [*listed, "authentication"]
+    return text, fields
+
+
+def _with_url(fields: Fields) -> Fields:
     if "url.original" in fields:
         fields.setdefault("url.path", fields["url.original"].partition("?")[0])
     elif "url.path" in fields:
         query = f"?{fields['url.query']}" if "url.query" in fields else ""
         fields["url.original"] = fields["url.path"] + query
-    return text or _describe(fields), fields
+    return fields
+
+
+def _is_unread(fields: Fields) -> bool:
+    """A program that has a parser quotes its clients in the messages that the parser leaves."""
+    return _READ.isdisjoint(fields) and not has_parser(fields.get("process.name", ""))
+
+
+def _with_generic_reading(fields: Fields) -> Fields:
+    if not _is_unread(fields) or ("url.original" in fields and "source.ip" in fields):
+        return fields
+    found = generic.read_keys(fields) if _ECS_EVENT.isdisjoint(fields) else {}
+    if "event.category" not in found and "url.original" not in fields and "message" in fields:
+        found = generic.read_text(fields["message"]) | found
+    if not found or _has_a_products_fields(fields):
+        return fields
+    if "@timestamp" in found and fields.get("@timestamp", ()) == fields.get("time"):
+        del fields["@timestamp"]  # a time of day, perhaps, which needs the `date` beside it
+    return _without_requested_host(found | fields)
+
+
+def _has_a_products_fields(fields: Fields) -> bool:
+    """Parsers and shippers keep a product's own fields under its name, as in `auditd.log.op`."""
+    product = fields.get("event.dataset", "").partition(".")[0]
+    return any(name.startswith(f"{product}.") for name in fields)
+
+
+def _without_requested_host(fields: Fields) -> Fields:
+    """Beside a URL, `host` is the request's header, which a client chose."""
+    if "url.original" in fields and fields.get("host.name", ()) == fields.get("host"):
+        del fields["host.name"]
+    return fields
 
 
 def _tidied(fields: Fields) -> Fields:
+    if not opentelemetry.MARKERS.isdisjoint(fields):
+        fields = opentelemetry.unwrapped(fields)
     for name in _OUR_NOTES.intersection(fields):
         del fields[name]
     fields = translate_document(fields)
     if not _ALIAS_NAMES.isdisjoint(fields):
-        fields = renamed(fields, _ALIASES) | fields
+        fields = _without_requested_host(renamed(fields, _ALIASES) | fields)
     for name in _TEXTS.intersection(fields):
         value = fields[name]
         if type(value) is list:
@@ -153,19 +225,30 @@ def _tidied(fields: Fields) -> Fields:
     return fields
 
 
-def _parse(text: str, fields: Fields) -> Fields:
-    if text[0] == "{":  # a JSON log, shipped as a line of text
-        with suppress(ValueError):
-            inner = _tidied(flatten(load_json(text)))
-            return inner | (_parse_text(inner["message"], inner) if "message" in inner else {})
-    return _parse_text(text, fields)
+def _parse(text: str, program: str) -> Fields:
+    """JSON may be the whole line, or the message after a header."""
+    if text.startswith("{") and (inner := _parse_json(text)):
+        return inner
+    fields = parse_line(text, program)
+    if (
+        text.endswith("}")
+        and _is_unread(fields)
+        and (start := _JSON.match(fields.get("message", "")))
+    ):
+        header = {name: value for name, value in fields.items() if name != "message"}
+        return fields | _parse_json(fields["message"][start.end() :]) | header
+    return fields
 
 
-def _parse_text(text: str, fields: Fields) -> Fields:
-    parsed = parse_line(text)
-    if len(parsed) == 1 and "process.name" in fields:  # the shipper took the syslog header off
-        parsed |= parse_message(fields["process.name"], parsed["message"])
-    return parsed
+def _parse_json(text: str) -> Fields:
+    try:
+        fields = _tidied(flatten(load_json(text)))
+    except ValueError:
+        return {}
+    if "message" in fields:
+        parsed = parse_line(fields["message"], fields.get("process.name", ""))
+        fields |= parsed if len(parsed) > 1 else {}
+    return _with_url(fields)
 
 
 def _describe(fields: Fields) -> str:
