@@ -127,7 +127,6 @@ class Behaviour:
             signal, owner, value = sighting
             if signal in ("new_address", "new_network"):  # these need no learning period
                 event.fields["logwarden.first"] = [*event.fields.get("logwarden.first", ()), signal]
-                event.fields.setdefault("logwarden.signals", [])
             if signal == "new_network" and NETWORK not in event.fields:
                 continue  # without its number, it says no more than the new address does
             if event.time - self._sightings.watched_since(sighting) > self._learning_period:

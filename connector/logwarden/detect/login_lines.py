@@ -21,6 +21,7 @@ MAX_LINE = 500
 
 Meaning = Literal["failure", "success", "other"]
 
+_IN_WORDS = {"failure": "a failed login", "success": "a login", "other": "no login"}
 _SLOTS = {
     "<address>": r"(?P<address>[0-9a-fA-F.:]+)",
     "<account>": r"(?P<account>\S*)",
@@ -60,10 +61,8 @@ class Reading(Section):
 
     @property
     def summary(self) -> str:
-        what = {"failure": "a failed login", "success": "a login", "other": "no login"}[
-            self.meaning
-        ]
-        return f"read as {what} by {self.read_by}{'' if self.confirmed else ', unconfirmed'}"
+        doubt = "" if self.confirmed else ", unconfirmed"
+        return f"read as {_IN_WORDS[self.meaning]} by {self.read_by}{doubt}"
 
     @cached_property
     def _regex(self) -> Any:

@@ -13,6 +13,8 @@ from logwarden.parsers.ecs import renamed
 from logwarden.parsers.registry import has_parser, parse_line, translate_document
 
 MAX_NESTING = 32
+EMPTY = "logwarden.empty"
+"""The names of the fields that were left out for being empty. To Sigma they are not null."""
 
 # A forged document could carry our own detectors' notes.
 _OUR_NOTES = frozenset(
@@ -21,8 +23,14 @@ _OUR_NOTES = frozenset(
         *("account", "action", "by_platform", "category", "change", "connection", "domain"),
         *("earlier_hours", "first", "image", "is_generic", "is_proxy", "login", "object", "own"),
         *("reason", "repeats", "signals", "subdomain", "tactic", "target", "tool_alert"),
-        "unanswered",
+        *("place", "reading", "telemetry", "unanswered"),
     )
+)
+
+_PAIR_NAMES = frozenset({"Name", "name", "displayName"})
+_PAIR_VALUES = frozenset(
+    {"Value", "value", "boolValue", "intValue", "multiValue"}
+    | {"NewValue", "OldValue", "newValue", "oldValue"}
 )
 
 # Other names that shippers use for a field.
@@ -73,31 +81,35 @@ _BOOKKEEPING = (
     "data_stream.",
     "input.",
     "log.",
+    "logwarden.",
     "related.",
 )
 
 
-def flatten(document: Document) -> Fields:
+def flatten(document: Document, empty: list[str] | None = None) -> Fields:
     """Nulls, and the placeholders that logs write for them, are left out.
 
-    What lies deeper than MAX_NESTING loses its names, and becomes one list of values.
+    The placeholders' names are added to `empty`. What lies deeper than MAX_NESTING loses its
+    names, and becomes one list of values.
     """
     fields: Fields = {}
-    _add(document, "", fields, MAX_NESTING)
+    _add(document, "", fields, MAX_NESTING, [] if empty is None else empty)
     return fields
 
 
-def _add(document: Document, prefix: str, into: Fields, depth: int) -> None:
+def _add(document: Document, prefix: str, into: Fields, depth: int, empty: list[str]) -> None:
     if not depth:
         if leaves := list(_leaves(document)):
             into[prefix.rstrip(".")] = leaves
         return
     for key, value in document.items():
         if type(value) is dict:
-            _add(value, f"{prefix}{key}.", into, depth - 1)
+            _add(value, f"{prefix}{key}.", into, depth - 1, empty)
         elif type(value) is list:
             _add_list(value, prefix + key, into, depth - 1)
-        elif value is not None and value != "" and value != "-":
+        elif value == "" or value == "-":
+            empty.append(prefix + key)
+        elif value is not None:
             into[prefix + key] = value
 
 
@@ -106,11 +118,24 @@ def _add_list(values: list[Any], name: str, into: Fields, depth: int) -> None:
     gathered: dict[str, list[Any]] = {}
     for value in values:
         leaves: Fields = {}
-        _add({name: value}, "", leaves, depth)
+        _add({name: value}, "", leaves, depth, [])
+        if type(value) is dict and (pair := _as_a_pair(value)):
+            _add(pair, f"{name}.", leaves, depth, [])
         for key, leaf in leaves.items():
             gathered.setdefault(key, []).extend(leaf if type(leaf) is list else [leaf])
     for key, leaves_of_key in gathered.items():
         into[key] = leaves_of_key if len(leaves_of_key) > 1 else leaves_of_key[0]
+
+
+def _as_a_pair(item: Document) -> Document | None:
+    """Audit records list their settings as {"Name": "To", "Value": "x"}. That is also To: x."""
+    if not (key := _PAIR_NAMES.intersection(item)) or _PAIR_VALUES.isdisjoint(item):
+        return None
+    if type(name := item[min(key)]) is not str:
+        return None
+    values = {part: value for part, value in item.items() if part in _PAIR_VALUES}
+    is_a_change = "new" in min(values).lower()
+    return {re.sub(r"\W", "_", name[:100]): values if is_a_change else values[min(values)]}
 
 
 def _leaves(document: Document) -> Iterator[object]:
@@ -131,7 +156,10 @@ def read_document(
     document: Document, field_map: Mapping[str, Sequence[str]] | None = None
 ) -> tuple[str, Fields]:
     """The event's text and its fields."""
-    fields = flatten(document)
+    empty: list[str] = []
+    fields = flatten(document, empty)
+    if empty:
+        fields[EMPTY] = empty
     if field_map:
         fields |= renamed(fields, field_map)
     fields = _tidied(fields)
@@ -166,11 +194,11 @@ def _with_text(text: str, fields: Fields) -> tuple[str, Fields]:
 
 
 def _with_url(fields: Fields) -> Fields:
-    if "url.original" in fields:
-        fields.setdefault("url.path", fields["url.original"].partition("?")[0])
-    elif "url.path" in fields:
-        query = f"?{fields['url.query']}" if "url.query" in fields else ""
-        fields["url.original"] = fields["url.path"] + query
+    if url := fields.get("url.original") or fields.get("url.path"):
+        fields.setdefault("url.path", url.partition("?")[0])
+        # Some shippers, such as IIS's, keep the query only in a field of its own.
+        lacks_query = "url.query" in fields and "?" not in url
+        fields["url.original"] = f"{url}?{fields['url.query']}" if lacks_query else url
     return fields
 
 

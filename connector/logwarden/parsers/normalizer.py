@@ -4,6 +4,7 @@ import logging
 import re
 from collections.abc import Iterable, Sequence
 from fnmatch import translate
+from pathlib import Path
 from typing import NamedTuple, Self
 
 from logwarden.core.addresses import (
@@ -19,11 +20,13 @@ from logwarden.core.clock import Clock, now
 from logwarden.core.display import shorten
 from logwarden.core.errors import InputError
 from logwarden.core.failures import Skips, failure_of
+from logwarden.core.places import Places
 from logwarden.core.records import DAY, Document, Event, Failure, Fields, Raw
 from logwarden.core.settings import FieldMap, Settings
 from logwarden.core.shape import shape_of
 from logwarden.parsers.attempts import Attempts
 from logwarden.parsers.documents import read_document, read_line
+from logwarden.parsers.marking import mark_activity
 from logwarden.parsers.registry import parse_line
 
 log = logging.getLogger(__name__)
@@ -68,8 +71,10 @@ class Normalizer:
         field_maps: Sequence[FieldMap] = (),
         proxies: Networks = (),
         own_networks: Networks = (),
+        geoip: Sequence[Path] = (),
     ) -> None:
         self._clock = clock
+        self._places = Places(geoip)
         self._proxies = proxies
         self._own_networks = [*own_networks, *proxies]
         self._field_maps = [
@@ -88,7 +93,13 @@ class Normalizer:
     @classmethod
     def of(cls, settings: Settings) -> Self:
         clock = Clock(settings.timezone, settings.year)
-        return cls(clock, settings.field_maps, settings.trusted_proxies, settings.own_networks)
+        return cls(
+            clock,
+            settings.field_maps,
+            settings.trusted_proxies,
+            settings.own_networks,
+            settings.geoip,
+        )
 
     @property
     def counts(self) -> ReadCounts:
@@ -143,6 +154,9 @@ class Normalizer:
             self._latest_time, self._latest_ref = time, ref
         if "event.code" in fields:
             self._attempts.count_once(fields, self._latest_time)
+        mark_activity(fields)
+        if "logwarden.login" in fields:
+            self._places.locate(fields)
         return Event(ref, self._latest_time, text, fields, shape_of(fields, text))
 
     def _look_behind_proxies(self, fields: Fields) -> None:

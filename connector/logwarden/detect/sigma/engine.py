@@ -8,7 +8,6 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from logwarden.core.places import Places
 from logwarden.core.records import Event, Finding, stable_id
 from logwarden.core.redaction import redacted
 from logwarden.detect.findings import entity_key, entity_values, finding_of
@@ -22,7 +21,6 @@ from logwarden.detect.sigma.log_sources import (
 )
 from logwarden.detect.sigma.matcher import Matcher
 from logwarden.detect.sigma.rules import CANCELLING, Correlation, Rule, RuleSet, Step
-from logwarden.parsers.marking import mark_activity
 
 _PLACE = re.compile(r"[A-Z]{0,2}(?: -?\d{1,3}\.\d){0,2}")
 
@@ -45,9 +43,6 @@ class SigmaEngine:
 
     def findings(self, events: list[Event]) -> Iterator[Finding]:
         for event in events:
-            mark_activity(event.fields)
-            if "logwarden.login" in event.fields:
-                Places().locate(event.fields)
             if rules := self.matches(event):
                 yield from self._findings_of(event, rules)
 
