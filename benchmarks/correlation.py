@@ -84,9 +84,10 @@ def scan(events, *options):
             for kind in ("alerts", "incidents")
         )
     for alert in alerts:
-        lines = (int(each["ref"].rpartition(":")[2]) for each in alert["logwarden"]["evidence"])
-        truths = Counter(events[line - 1].get("incident") for line in lines)
-        alert["truth"] = truths.most_common(1)[0][0]
+        # A rate spike is evidence too, and has no line.
+        lines = (each["ref"].rpartition(":")[2] for each in alert["logwarden"]["evidence"])
+        truths = Counter(events[int(n) - 1].get("incident") for n in lines if n.isdecimal())
+        alert["truth"] = truths.most_common(1)[0][0] if truths else None
     return alerts, sorted(incidents, key=lambda incident: -incident["event"]["risk_score"])
 
 

@@ -1,8 +1,8 @@
 title: Password guessing from an unknown place
 id: 77e8d070-4466-4eb5-916e-d4ef14075d6c
 description: >-
-  Within ten minutes, ten logins failed that name no address, as with su, sudo or a database that
-  does not log its clients.
+  Within ten minutes, ten logins failed that name no outside address, as with su, sudo, webmail or a
+  database that does not log its clients.
 level: medium
 tags: [attack.credential-access, attack.t1110.001]
 correlation:
@@ -30,8 +30,11 @@ logsource:
 detection:
   selection:
     logwarden.login: failure
-    source.ip|exists: false
+  nowhere:
+    - source.ip|exists: false
+    - source.ip|cidr: [127.0.0.0/8, '::1/128']
+      system.auth.ssh.event|exists: false
   filter:
     event.action: pam_login
     process.name|startswith: sshd
-  condition: selection and not filter
+  condition: selection and nowhere and not filter

@@ -2,7 +2,7 @@ title: Impossible travel
 id: 34166106-4f15-4375-bd22-264fe992fc1f
 description: >-
   An account logged in from two places that no flight connects in the time between, and one of the
-  two networks is new for it.
+  two networks is new for it and rare here.
 level: medium
 standalone: true
 name: impossible_travel
@@ -42,14 +42,14 @@ detection:
     logwarden.place|exists: true
   condition: selection
 ---
-title: First login from a network, by an account that is one person's
+title: First login from a network that few colleagues use, by an account that is one person's
 id: c4e1a7d2-83b5-4c6f-a1e9-07d5f2b9c368
 name: personal_first_login
 logsource:
   category: login
 detection:
   selection:
-    logwarden.first: new_network
+    logwarden.first: rare_network
   filter:
     logwarden.account: [root, admin, administrator, ubuntu, ec2-user, git]
   condition: selection and not filter

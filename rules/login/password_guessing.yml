@@ -49,6 +49,10 @@ detection:
     process.name|startswith: sshd
   filter_not_a_password:
     system.auth.ssh.method: [publickey, none, gssapi*, hostbased]
+  # Webmail logs in to the mail server from there, for whoever knocks. That is no address.
+  filter_loopback:
+    source.ip|cidr: [127.0.0.0/8, '::1/128']
+    system.auth.ssh.event|exists: false
   # Entra ID's codes for a token or a session that has run out. A client retries these all day.
   filter_expired:
     resultType: [50058, 50078, 50089, 50132, 50133, 50173, 70008, 70043, 70044, 700082, 700084]

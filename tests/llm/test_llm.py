@@ -212,8 +212,8 @@ def test_the_judge_clears_a_borderline_alarm(scan, llm):
 def test_the_judge_cannot_clear_a_rule_or_strong_evidence(scan, llm):
     result = scan([request(INJECTION), *guesses(5)])
 
-    assert result.names == ["SQL injection", "Password guessing"]
-    assert result.alerts[0]["logwarden"]["needs_review"]
+    assert result.names == ["Password guessing", "SQL injection"]
+    assert result.alerts[1]["logwarden"]["needs_review"]
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from tests.runtime.test_backfill import DAY
 
 POISON = "192.0.2.66"
 LINES = [*guesses(3), request(INJECTION, 3, address=POISON), *guesses(3, 4), request(INJECTION)]
-OTHERS = [("SQL injection", 1), ("Password guessing", 6)]
+OTHERS = [("Password guessing", 6), ("SQL injection", 1)]
 STAGES = {
     "parsers.normalizer.shape_of": "parsing",
     "enrich.templates.TemplateMiner.mine": "detection",

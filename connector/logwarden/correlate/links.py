@@ -49,6 +49,8 @@ class Linker:
             links += self._of_accounts(alert)
         else:
             links += self._outside(alert, addresses)
+            if alert.entity.startswith("logwarden.account="):  # it is aimed at that account
+                links += self._of_accounts(alert)
         return list({link.key: link for link in links}.values())
 
     def address_weight(self, ip: str, before: int) -> float:

@@ -26,6 +26,8 @@ STEADY_SHARE = 0.95
 """A silence counts only for a host that logged in this share of the day before."""
 
 _PART_OF_DAY = 4
+_SHARED_BY = 2
+"""With this many other accounts in it, a network is a local provider's or a VPN's."""
 
 _SAYS = {
     "new_template": "a kind of line that {owner} had not logged before",
@@ -126,11 +128,19 @@ class Behaviour:
                 continue
             signal, owner, value = sighting
             if signal in ("new_address", "new_network"):  # these need no learning period
-                event.fields["logwarden.first"] = [*event.fields.get("logwarden.first", ()), signal]
+                event.fields.setdefault("logwarden.first", []).extend(self._firsts(sighting, event))
             if signal == "new_network" and NETWORK not in event.fields:
                 continue  # without its number, it says no more than the new address does
             if event.time - self._sightings.watched_since(sighting) > self._learning_period:
                 add_signal(event.fields, signal, _SAYS[signal].format(owner=owner, value=value))
+
+    def _firsts(self, sighting: Sighting, event: Event) -> Iterator[str]:
+        signal, account, network = sighting
+        yield signal
+        if signal == "new_network":
+            self._sightings.record(("accounts_in", network, account), event.time, event.ref)
+            if self._sightings.count("accounts_in", network, 0, event.time) < _SHARED_BY:
+                yield "rare_network"
 
 
 def behaviours_in(

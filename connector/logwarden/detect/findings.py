@@ -12,8 +12,8 @@ from logwarden.enrich.templates import MAX_SHAPE, content_of_shape
 MAX_TEXT = 1000
 MAX_NAME = 200
 
-TRACES = (
-    *("destination.ip", "user_agent.original", "logwarden.account"),
+_TRACES = (
+    *("destination.ip", "user_agent.original"),
     *("process.executable", "process.entity_id", "process.parent.entity_id"),
 )
 # The fields of an audit record that say what was acted on, and how.
@@ -86,10 +86,12 @@ def finding_of(
     if entity is None:
         named = [("host.name", host), ("user.name", user)] if inside else [("source.ip", ip)]
         entity = entity_key(pair for pair in named if pair[1])
-    traces = [(name, value) for name in TRACES if (value := get(name))]
+    traces = [(name, value) for name in _TRACES if (value := get(name))]
     traces += [*roles.items(), *more_traces]
     if inside:
         traces.append(("template", content_of_shape(event.shape)))
+    if inside and (account := get("logwarden.account")):  # and not one that was merely tried
+        traces.append(("logwarden.account", account))
     return Finding(
         detector=detector,
         entity=entity,

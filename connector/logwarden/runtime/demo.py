@@ -16,7 +16,6 @@ INTRUDER = "203.0.113.66"
 Line = tuple[datetime, str, str]
 """When, on which host, and what was logged."""
 
-_CLOUD = "AWS"
 _THIEF = "444455556666"
 _STAFF = {"ops1": "10.0.8.21", "ops2": "10.0.8.22", "dev1": "10.0.8.31", "dev2": "10.0.8.32"}
 _BROWSERS = (
@@ -40,7 +39,7 @@ def write_sample(folder: Path) -> Path:
     with path.open("w", encoding="utf-8") as file:
         for time, host, message in lines:
             document = {"@timestamp": time.isoformat(), "host": {"name": host}, "message": message}
-            print(message if host == _CLOUD else json.dumps(document), file=file)
+            print(json.dumps(document), file=file)
     return path
 
 
@@ -76,7 +75,7 @@ def _aws(time: datetime, user: str, address: str, action: str, **parameters: obj
         "userIdentity": {"type": "IAMUser", "userName": user},
         "requestParameters": {"dBSnapshotIdentifier": "shop-nightly", **parameters},
     }
-    return time, _CLOUD, json.dumps(record)
+    return time, "collector", json.dumps(record)
 
 
 def _daytime(rng: random.Random) -> datetime:

@@ -27,6 +27,8 @@ PROBES: dict[str, list[str]] = yaml.load(
     Path(__file__).with_name("probes.yml").read_bytes(), yaml.CSafeLoader
 )
 
+ANALYST_WEIGHT = 3
+"""Or a few labels would be outvoted by the hundreds of generated attacks that resemble them."""
 LLM_WEIGHT = 0.2
 BACKGROUND_WEIGHT = 0.2
 """Of what the site logs all day."""
@@ -75,7 +77,9 @@ class SiteTrainer:
 
     def fit(self, labels: Sequence[Labelled]) -> str:
         taught = [
-            WeightedValue(_value_of(each), each.is_attack, 1 if each.by_analyst else LLM_WEIGHT)
+            WeightedValue(
+                _value_of(each), each.is_attack, ANALYST_WEIGHT if each.by_analyst else LLM_WEIGHT
+            )
             for each in labels
         ]
         vocabulary = {word for each in taught for word in words_in(each.value[1])}

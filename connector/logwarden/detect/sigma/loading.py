@@ -20,7 +20,6 @@ from sigma.rule import SigmaRule
 from logwarden.core.attack import tactics_among
 from logwarden.core.errors import RuleError
 from logwarden.core.records import SECOND, DetectorInfo, Severity, stable_id
-from logwarden.detect.findings import TRACES
 from logwarden.detect.sigma.log_sources import ecs_names
 from logwarden.detect.sigma.rules import (
     WHOLE_TEXT,
@@ -113,6 +112,8 @@ def _string_pattern(value: types.SigmaString, anchored: bool) -> str:
     return f"(?{flags}:{''.join(parts)})"
 
 
+_ACCOUNT = "logwarden.account"
+"""The event that completes a correlation brings its account along, if it was logged in."""
 _TECHNIQUE = re.compile(r"t\d{4}(\.\d{3})?")
 
 # pySigma trusts the types of a rule's values, so a mistyped one can fail in any of these ways.
@@ -251,7 +252,7 @@ def _correlation(rule: SigmaCorrelationRule, ids: dict[str, str], loaded: RuleSe
         inner = loaded.correlations.get(rule_id)
         if not inner and rule_id not in loaded.rules:
             raise RuleError(f"it refers to {reference}, which is missing or cannot run")
-        if inner and (condition.fieldref or not set(group_by) <= {*inner.group_by, *TRACES}):
+        if inner and (condition.fieldref or not set(group_by) <= {*inner.group_by, _ACCOUNT}):
             raise RuleError(f"it needs a field that {reference} does not group by")
         aliases = {
             alias.alias: name
