@@ -31,20 +31,9 @@ correlation:
   condition:
     gte: 1
 ---
-title: Sensitive change, or a way back in
-id: f2875475-aad0-40f5-9358-ca3ce154674f
-name: change_or_way_back_in
-correlation:
-  type: event_count
-  rules: [sensitive_change, way_back_in]
-  group-by: [logwarden.account]
-  timespan: 1s
-  condition:
-    gte: 1
----
-title: Second factor, device or inbox rule added
+title: Administration, or a second factor, device or inbox rule added
 id: 65e557c4-fb63-4c25-baf7-6678b9b34c56
-name: way_back_in
+name: change_or_way_back_in
 logsource:
   category: cloud_change
 detection:
@@ -57,4 +46,6 @@ detection:
       - 2sv_enroll
       - recovery_*_edit
       - EnableMFADevice
-  condition: selection
+  administration:
+    logwarden.change: administration
+  condition: selection or administration

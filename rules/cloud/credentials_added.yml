@@ -18,9 +18,7 @@ detection:
   # A key on the service principal, unlike one on the application, does not show in the portal.
   other_named:
     logwarden.action: [Add service principal credentials, user.session.impersonation.initiate]
-  filter:
-    user.name: Managed Service Identity
-  condition: ((aws and not for_itself) or 1 of other_*) and not filter
+  condition: (aws and not for_itself) or 1 of other_*
 replaces:
   - {id: 86d05092-274e-4c9e-b851-5bb2787e164d, title: AWS credentials made for another user, log_source: 'product:aws'}
 examples:

@@ -36,6 +36,7 @@ _SAYS = {
     "new_network": "the first login of {owner} from the network {value}",
     "new_country": "the first login of {owner} from the country {value}",
     "new_action": "the first time in {owner} that {value}",
+    "new_administrator": "the first administration of {owner} by {value}",
     "odd_hour": "the first login of {owner} at this time of day",
     "new_parent": "the first time on {owner} that {value}",
     "new_tool_alert": 'the first "{value}" for {owner}',
@@ -171,10 +172,14 @@ def _of_an_account(event: Event) -> Iterator[Sighting]:
             yield "new_network", account, network_of(fields)
         if country := fields.get(COUNTRY):
             yield "new_country", account, str(country)[:8]
-    elif "logwarden.change" in fields:
-        # The service is what is learned, so that a new account's first act is new too.
-        did = f"{account} did {fields['logwarden.action']}"[:MAX_NAME]
-        yield "new_action", fields.get("event.dataset", "a service")[:MAX_NAME], did
+    if "logwarden.action" in fields:
+        # The service is what is watched, so that a new account's first act is new too.
+        service = fields.get("event.dataset", "a service")[:MAX_NAME]
+        yield "new_administrator", service, ""
+        yield "new_action", service, ""
+        if fields.get("logwarden.change") == "administration":
+            yield "new_administrator", service, account
+            yield "new_action", service, f"{account} did {fields['logwarden.action']}"[:MAX_NAME]
 
 
 def _program(path: str) -> str:

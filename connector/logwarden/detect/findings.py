@@ -18,8 +18,9 @@ _TRACES = (
 )
 # The fields of an audit record that say what was acted on, and how.
 _PARTICULARS = re.compile(
-    r"(?i)(?:parameters|modifiedproperties|requestobject|objectref)\.(?!name$|(?:\w+\.)?oldvalue$)"
-    r"|(?:objectid|resourceid|repo|alternateid|new_value|setting\.name|target\.(?:email|name))$"
+    r"(?:(?:[pP]arameters|requestObject|objectRef)\.(?:.*\.)?(?!(?:(?:bool|int|multi)?[vV]alue|Name)$)(\w+)"
+    r"|ModifiedProperties\.(\w+)\.NewValue"
+    r"|\b(ObjectId|resourceId|repo)|(target)\.(?:alternateId|name))$"
 )
 
 
@@ -56,13 +57,12 @@ def _audit_line(fields: Fields) -> str:
         ", ": get("event.outcome"),
         ": ": get("event.reason"),
     }
-    particulars = {
-        (name.rpartition(".")[2], " ".join(str(value).split()))
-        for name, value in fields.items()
-        if _PARTICULARS.search(name) and not name.startswith("actor.")
-    }
+    particulars = set()
+    for name, value in fields.items():
+        if found := _PARTICULARS.search(name):
+            particulars.add(f"{found[found.lastindex or 0]}={' '.join(str(value).split())}")
     # The shortest come first, so that a long policy document does not crowd out the rest.
-    pairs = sorted((f"{name}={value}" for name, value in particulars), key=lambda it: (len(it), it))
+    pairs = sorted(sorted(particulars), key=len)
     head = "".join(f"{word}{value}" for word, value in words.items() if value)
     return f"{head.rstrip('.')}. {', '.join(pairs)}".strip()
 

@@ -16,11 +16,34 @@ _OF_A_MACHINE = frozenset(
         *("destination.port", "network.transport", "observer.type", "rule.name"),
     }
 )
-_ADMINISTRATIVE = re.compile("iam|configuration|api")
+_SERVICE_CATEGORIES = re.compile("iam|configuration|api")
 _AUDIT_DATASET = re.compile(
     r"aws\.cloudtrail|okta\.system|azure\.(?:activity|signin)logs|google_workspace\.(?!alert)"
     r"|\w+\.\w*audit(?!d)"
 )
+# Routine administration: an action that has one of these verbs and objects, or one of these names.
+_VERBS = "add|create|new-|put|attach|assign|grant|set-|update|write|generate|reset|invite"
+_OBJECTS = (
+    r"^(?:add|create).?user$|user\.lifecycle\.create|invite.?(?:member|external)|user.?to.?group"
+    r"|add_(?:member|outside_collab)|role|privilege|(?:user|group|bucket|key|access).?policy|owner"
+    r"|permission|access.?key|api.?(?:token|key)|access_token|login.?profile|credential|public.?key"
+    r"|certificates and secrets|deploy.?key|reset.(?:user.)?password|scratch_codes|oauth|hook\."
+    r"|service.?principal$|^add application|runner|transport.?rule|connector|compliance.?search"
+    r"|named.?location|^zone\.|security.?(?:group.?ingress|rules)|trail$"
+)
+_NAMED = (
+    r"pods/(?:exec|ephemeral)|^consent to|^send(?:command|sshpublickey)|^startsession|/runcommand"
+    r"|foundationmodelentitlement|^updatefunctioncode|^searchexported|^change_password$"
+)
+# Sharing a file, and getting a token or a role that one already has, are everyone's daily work.
+_DAILY_WORK = r"^(?:get|list|describe|assume|watch)(?! pods/exec)|folder.?permission|grant to user"
+_DAILY_SERVICES = ("SharePoint", "OneDrive", "MicrosoftTeams", "drive", "calendar", "token")
+_ADMINISTRATION = re.compile(
+    rf"(?i)(?!.*(?:{_DAILY_WORK}|oauth2\.(?:as\.)?(?:token|authorize)))"
+    rf"(?:(?=.*(?:{_VERBS})).*(?:{_OBJECTS})|.*(?:{_NAMED}))"
+)
+_is_administration = Memo(lambda action: bool(_ADMINISTRATION.match(action)), budget=1_000_000)
+
 _AFTER_UNDERSCORE = re.compile(r"_([a-z])")
 _POSITIONS = re.compile(r"\.\d+(?=\.|$)")
 _in_camel_case = Memo(
@@ -37,7 +60,9 @@ def mark_audit_record(fields: Fields) -> None:
         fields["logwarden.action"] = fields["event.action"]
     has_failed = fields.get("event.outcome") == "failure"
     if not (has_failed or BY_PLATFORM in fields or "logwarden.login" in fields):
-        fields["logwarden.change"] = True
+        administers = fields.get("event.provider") not in _DAILY_SERVICES
+        administers &= _is_administration[str(fields["logwarden.action"])[:200]]
+        fields["logwarden.change"] = "administration" if administers else "other"
 
 
 def _is_a_services_record(fields: Fields) -> bool:
@@ -47,7 +72,7 @@ def _is_a_services_record(fields: Fields) -> bool:
         _AUDIT_DATASET.match(fields.get("event.dataset", ""))
         or (
             _OF_A_MACHINE.isdisjoint(fields)
-            and _ADMINISTRATIVE.search(str(fields.get("event.category")))
+            and _SERVICE_CATEGORIES.search(str(fields.get("event.category")))
         )
     )
 

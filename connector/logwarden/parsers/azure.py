@@ -5,7 +5,7 @@ from functools import partial
 
 from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
-from logwarden.parsers.audit import first_of, in_camel_case, under, user_fields
+from logwarden.parsers.audit import BY_PLATFORM, first_of, in_camel_case, under, user_fields
 from logwarden.parsers.ecs import renamed
 
 _CLAIMS = "identity.claims.http://schemas.xmlsoap.org/ws/2005/05/identity/claims/"
@@ -33,6 +33,7 @@ _NAMES = {
     "source.geo.location.lon": ["properties.location.geoCoordinates.longitude"],
     "user_agent.original": ["properties.userAgent"],
 }
+_ENTRA_ITSELF = ("Managed Service Identity", "Device Registration Service")
 _TARGETS = "properties.targetResources"
 _RESULTS = ("properties.result", "resultType", "status.value")
 _CHANGED = re.compile(r"properties\.targetResources\.modifiedProperties\.(\w+)\.(new|old)Value")
@@ -56,6 +57,8 @@ def translate(record: Fields) -> Fields:
     for name, value in record.items():
         if changed := _CHANGED.fullmatch(name):
             found[f"ModifiedProperties.{changed[1]}.{changed[2].title()}Value"] = value
+    if found.get("user.name") in _ENTRA_ITSELF:
+        found[BY_PLATFORM] = True
     outcome = "failure" if failed else "success"
     return found | {
         "event.dataset": f"azure.{dataset}",

@@ -22,7 +22,10 @@ _CHALLENGES = ("login_challenge", "login_verification")
 def translate(fields: Fields) -> Fields:
     found = renamed(fields, _NAMES) | user_fields(first_of(fields, "actor.email", "actor.key"))
     parameters = under("events.parameters.", fields) | under("parameters.", fields)
-    found |= {f"parameters.{name.lower()}": value for name, value in parameters.items()}
+    for name in parameters.keys() - {"name"}:
+        fields.pop(f"events.parameters.{name}", None)
+        found[f"parameters.{name.lower()}"] = parameters[name]
+    fields.pop("events.parameters.name", None)
     found["event.dataset"] = f"google_workspace.{fields['id.applicationName']}"
     action, status = str(found.get("event.action")), found.get("parameters.login_challenge_status")
     if action in _CHALLENGES and status:
