@@ -30,4 +30,7 @@ logsource:
 detection:
   selection:
     logwarden.signals|exists: true
-  condition: selection
+  # The host that a cloud service's record names is its collector, which all accounts share.
+  filter:
+    logwarden.action|exists: true
+  condition: selection and not filter

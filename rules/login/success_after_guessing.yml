@@ -9,9 +9,9 @@ name: login_after_guessing
 tags: [attack.initial-access, attack.t1078, attack.t1110]
 correlation:
   type: temporal_ordered
-  rules: [many_failed_logins, first_login_from_an_address]
+  rules: [address_that_guessed, first_login_from_an_address]
   group-by: [source.ip]
-  timespan: 1h
+  timespan: 30m
 replaces:
   - {id: f66c7a4c-6c45-460a-ab8b-cc93e157475f, title: SSH login after password guessing, log_source: 'service:sshd'}
   - {id: ac133b0d-aaef-4018-a991-2ff54941b3b6, title: Windows logon after password guessing, log_source: 'product:windows'}
@@ -36,9 +36,40 @@ correlation:
   timespan: 10m
   condition:
     gte: 10
-slowly: {timespan: 24h, gte: 20}
-spares_shared_addresses: true
 cancelled_by: successful_login
+---
+title: Address that guessed, quickly or slowly
+id: 3c8e1f74-b6a0-4d52-97e3-5a0d2c9f1b86
+name: address_that_guessed
+correlation:
+  type: event_count
+  rules: [many_failed_logins, slow_guess_that_worked]
+  group-by: [source.ip]
+  timespan: 1s
+  condition:
+    gte: 1
+---
+# Over a day an office's address has many failures too, so here the account must be the same.
+title: Slow guess that worked
+id: b17d5a09-2e48-4f6c-8d31-c6f94e0a7253
+name: slow_guess_that_worked
+correlation:
+  type: temporal_ordered
+  rules: [failures_on_one_account, first_login_from_an_address]
+  group-by: [source.ip, logwarden.account]
+  timespan: 6h
+---
+title: Failed logins to one account all day
+id: 6f02c9db-74e5-4a18-b0c7-9e3a5d81f4c2
+name: failures_on_one_account
+correlation:
+  type: event_count
+  rules: [failed_login]
+  group-by: [source.ip, logwarden.account]
+  timespan: 1h
+  condition:
+    gte: 15
+slowly: {timespan: 24h, gte: 20}
 ---
 title: First login of an account from an address, other than with a key
 id: 95a6ea43-193a-4e2a-a54c-7a880b8d3f0d

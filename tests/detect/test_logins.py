@@ -88,6 +88,13 @@ def test_a_device_that_fails_all_day_at_the_office_is_no_slow_attack(scan):
     )
 
 
+@pytest.mark.parametrize(("user", "is_a_break_in"), [("ana", True), ("bo", False)])
+def test_slow_guessing_has_worked_if_that_account_then_logs_in(scan, user, is_a_break_in):
+    attempts = [*(login("failure", 1200 * n) for n in range(25)), login("success", 30_000, user)]
+
+    assert ("Login after password guessing" in scan(attempts, "--no-llm").names) == is_a_break_in
+
+
 def test_one_account_is_known_under_its_different_spellings(scan):
     spellings = ("Ana", "CORP\\ana", "ana@corp.example")
     failures = [login("failure", n, spellings[n % 3], f"203.0.113.{n}") for n in range(9)]
