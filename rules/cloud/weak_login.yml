@@ -11,6 +11,7 @@ detection:
   selection:
     logwarden.first: new_network
   weak_aws:
+    logwarden.signals: new_address
     userIdentity.type: IAMUser
     additionalEventData.MFAUsed: 'No'
   weak_microsoft:
@@ -25,11 +26,15 @@ detection:
   condition: selection and ((1 of weak_* and not filter) or device_code)
 examples:
   match:
-    - &console
-      eventSource: signin.amazonaws.com
-      eventName: ConsoleLogin
-      sourceIPAddress: 203.0.113.9
-      userIdentity: {type: IAMUser, userName: ana}
-      additionalEventData.MFAUsed: 'No'
+    - - &console
+        eventTime: '2026-03-02T10:00:00Z'
+        eventSource: signin.amazonaws.com
+        eventName: ConsoleLogin
+        sourceIPAddress: 198.51.100.7
+        userIdentity: {type: IAMUser, userName: ana}
+        additionalEventData.MFAUsed: 'No'
+      - &elsewhere {<<: *console, eventTime: '2026-03-05T10:00:00Z', sourceIPAddress: 203.0.113.9}
+    - {status.errorCode: 0, userPrincipalName: ana@corp.example, ipAddress: 203.0.113.9, authenticationProtocol: deviceCode}
   miss:
-    - {<<: *console, additionalEventData.MFAUsed: 'Yes'}
+    - *console
+    - {<<: *elsewhere, additionalEventData.MFAUsed: 'Yes'}

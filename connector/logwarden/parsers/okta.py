@@ -4,7 +4,6 @@ from logwarden.core.protocols import Parser
 from logwarden.core.records import Fields
 from logwarden.parsers.audit import BY_PLATFORM, first_of, in_camel_case, under, user_fields
 from logwarden.parsers.ecs import renamed
-from logwarden.parsers.marking import account_of
 
 _PLACE = "client.geographicalContext."
 _DEBUG = "debugContext.debugData."
@@ -27,12 +26,10 @@ def translate(record: Fields) -> Fields:
         return {}
     is_denied = action.endswith("deny_push")
     failed = is_denied or record.get("outcome.result") in ("FAILURE", "DENY")
-    outcome, actor = "failure" if failed else "success", record.get("actor.alternateId")
-    found = renamed(record, _NAMES) | user_fields(actor)
+    outcome = "failure" if failed else "success"
+    found = renamed(record, _NAMES) | user_fields(record.get("actor.alternateId"))
     found |= {"event.dataset": "okta.system", "event.outcome": outcome}
     found["event.action"] = found["logwarden.action"] = action
-    if actor:
-        found["logwarden.account"] = account_of(str(actor))
     if is_denied or action.startswith(_LOGINS):
         found |= {"event.category": "authentication", "logwarden.login": outcome}
     elif record.get("actor.type") == "SystemPrincipal":
@@ -47,7 +44,10 @@ def translate_shipped(fields: Fields) -> Fields:
     for part in ("behaviors", "logOnlySecurityData"):
         if parts := under(f"{_DEBUG}{part}.", record):
             record[_DEBUG + part] = " ".join(_spellings(name, it) for name, it in parts.items())
-    return record | translate(record)
+    found = translate(record)
+    if "authentication" in str(fields.get("event.category")):  # the shipper has read it already
+        found.pop("logwarden.login", None)
+    return record | found
 
 
 def _spellings(name: str, value: object) -> str:
