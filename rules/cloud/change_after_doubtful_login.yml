@@ -41,6 +41,7 @@ detection:
     logwarden.action:
       - User registered security info
       - Register device
+      - Consent to application
       - New-InboxRule
       - user.mfa.factor.activate
       - 2sv_enroll

@@ -23,11 +23,15 @@ detection:
     OperationProperties.Value|re|i: '"ActionType":"(?:Forward|Redirect)'
   google:
     logwarden.action: [email_forwarding_out_of_domain, CREATE_EMAIL_MONITOR]
-  condition: exchange or outlook or google
+  colleague:
+    logwarden.stays_inside: true
+  condition: (exchange and not colleague) or outlook or google
 examples:
   match:
     - {Workload: Exchange, Operation: Set-Mailbox, Parameters.ForwardingSmtpAddress: 'smtp:x@mail.example'}
     - {Workload: Exchange, Operation: New-InboxRule, Parameters.RedirectTo: x@mail.example}
     - {id.applicationName: user_accounts, events.name: email_forwarding_out_of_domain}
+    - {Workload: Exchange, Operation: New-InboxRule, UserId: ana@corp.example, Parameters: {ForwardTo: bo@corp.example, RedirectTo: x@evilcorp.example}}
   miss:
+    - {Workload: Exchange, Operation: New-InboxRule, UserId: ana@corp.example, Parameters.ForwardTo: bo@corp.example}
     - {Workload: Exchange, Operation: Set-Mailbox, Parameters.ForwardingSmtpAddress: ''}

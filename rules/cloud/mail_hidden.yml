@@ -24,7 +24,7 @@ detection:
     Parameters.MarkAsRead: true
   unnamed:
     Parameters.Name|re: '^[^\pL\pN]+$'
-  condition: selection and ((deletes and not by_sender) or buries or archives_as_read or unnamed)
+  condition: selection and (((deletes or archives_as_read) and not by_sender) or buries or unnamed)
 examples:
   match:
     - {Workload: Exchange, Operation: New-InboxRule, Parameters: {SubjectContainsWords: invoice, DeleteMessage: 'True'}}

@@ -1,4 +1,4 @@
-title: Administration by an account that had done none
+title: An account's first administration
 id: 7a4d0c15-5e92-4b3f-8c61-d09f3e2b7a48
 description: >-
   An account changed users, rights or credentials in a service for the first time. Such changes are

@@ -36,11 +36,13 @@ detection:
   azure:
     properties.requestbody|re: '"(?:supportsHttpsTrafficOnly|enablePurgeProtection|enableSoftDelete)"\s*:\s*false'
   access_policy_off:
-    ModifiedProperties.ConditionalAccessPolicy.OldValue|re: '"state"\s*:\s*"enabled"'
+    logwarden.action|startswith: Update
     ModifiedProperties.ConditionalAccessPolicy.NewValue|re: '"state"\s*:\s*"(?:disabled|enabledForReporting)'
+  was_off_already:
+    ModifiedProperties.ConditionalAccessPolicy.OldValue|re: '"state"\s*:\s*"(?:disabled|enabledForReporting)'
   audit_licence_off:
     ExtendedProperties.additionalDetails|re: 'DisabledPlans=\[[^\]]*M365_ADVANCED_AUDITING[^}]*\]\]\\*"\]\}'
-  condition: (verb and object) or named or mail_exempted or google or azure or 1 of *_off
+  condition: (verb and object) or named or mail_exempted or google or azure or (1 of *_off and not was_off_already)
 examples:
   match:
     - {eventSource: organizations.amazonaws.com, eventName: LeaveOrganization}

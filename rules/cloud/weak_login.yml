@@ -1,4 +1,4 @@
-title: Weak login from a new network
+title: Weak login on a new network
 id: bfca2aa4-1ed6-4247-b338-14d09056c137
 description: >-
   From a network that the account had not used, a password alone opened the AWS console, or a

@@ -1,10 +1,8 @@
-title: Password guessing from many addresses
+title: Distributed password guessing
 id: 81f251b4-dbee-4a2d-afc3-b498492688ae
 description: >-
   Logins to one account failed from eight addresses within an hour, or from twenty within a day.
 level: medium
-standalone: true
-name: distributed_guessing
 tags: [attack.credential-access, attack.t1110.001]
 correlation:
   type: value_count
@@ -39,6 +37,4 @@ detection:
   ssh_stock_account:
     - logwarden.account: [root, admin, ubuntu, ec2-user, pi, git, postgres, mysql, ftp, www-data]
     - message|contains: invalid user
-  expired:
-    resultType: [50058, 50078, 50089, 50132, 50133, 50173, 70008, 70043, 70044, 700082, 700084]
-  condition: selection and not expired and (not ssh or (ssh_password and not ssh_stock_account))
+  condition: selection and (not ssh or (ssh_password and not ssh_stock_account))

@@ -1,4 +1,4 @@
-title: Failed logins from a crowd of addresses
+title: Distributed password spraying
 id: 4b59efaa-728e-4641-ae6c-6666a74aa6c1
 description: >-
   Within half an hour, twenty addresses failed to log in to one service and never got in. This is

@@ -11,7 +11,9 @@ correlation:
   group-by: [logwarden.target]
   timespan: 10m
   condition:
+    field: logwarden.account
     gte: 10
+cancelled_by: successful_login
 replaces:
   - {id: 77e8d070-4466-4eb5-916e-d4ef14075d6c, title: Password guessing on a Linux host, log_source: 'service:auth'}
 examples:

@@ -31,7 +31,7 @@ detection:
   selection:
     logwarden.login: failure
   factor_in_words:
-    - event.action|re|i: &factor mfa|2fa|2sv|push|(?:two|second|multi).?(?:factor|step)|otp|login_(?:challenge|verification)
+    - event.action|re|i: &factor mfa|2fa|2sv|push|(?:two|second|multi).?(?:factor|step)|login_(?:challenge|verification)
     - event.reason|re|i: *factor
   factor_entra:
     - resultType: 500121
@@ -41,4 +41,9 @@ detection:
   # These only say that a second factor is asked for next.
   filter:
     event.reason|re|i: required|requires|must (?:use|enrol)|enrol
-  condition: selection and 1 of factor_* and (factor_entra or not filter)
+  # A mistyped code troubles nobody else. Many of them count as guessing.
+  code:
+    - debugContext.debugData.factor|re|i: token|otp|sms|email|call|password
+    - event.action|re|i: otp|passcode|sms
+    - event.reason|re|i: \b(?:code|otp|totp)\b|passcode
+  condition: selection and 1 of factor_* and (factor_entra or not filter) and not code

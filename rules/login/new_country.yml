@@ -1,4 +1,4 @@
-title: Login from a new country
+title: Login in a new country
 id: fcbe9545-6ffa-4789-a11f-1c7e8d4df6ce
 description: >-
   An account logged in from a country that it had not been seen in.

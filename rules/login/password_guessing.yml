@@ -53,9 +53,9 @@ detection:
   filter_loopback:
     source.ip|cidr: [127.0.0.0/8, '::1/128']
     system.auth.ssh.event|exists: false
-  # Entra ID's codes for a token or a session that has run out. A client retries these all day.
-  filter_expired:
-    resultType: [50058, 50078, 50089, 50132, 50133, 50173, 70008, 70043, 70044, 700082, 700084]
+  # The address is that of the owner's phone.
+  filter_denied_push:
+    event.action|endswith: deny_push
   condition: selection and not 1 of filter_*
 ---
 title: Successful login

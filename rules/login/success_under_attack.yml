@@ -28,13 +28,26 @@ id: d76c87b0-c2b7-4a9e-aee8-ead38a0fad67
 name: account_under_attack
 correlation:
   type: event_count
-  rules: [distributed_guessing, mfa_fatigue]
+  rules: [guessed_from_many_addresses, mfa_fatigue, push_flood]
   group-by: [logwarden.account]
   timespan: 1s
   condition:
     gte: 1
 ---
-title: First login of an account from a network
+title: Failed logins to one account, even root, from many addresses
+id: 8d61c3f0-a7b9-4e25-9c48-0b5e2f7d13a6
+name: guessed_from_many_addresses
+correlation:
+  type: value_count
+  rules: [failed_login]
+  group-by: [logwarden.account]
+  timespan: 1h
+  condition:
+    field: source.ip
+    gte: 8
+slowly: {timespan: 24h, gte: 20}
+---
+title: First login of an account from a network, other than with a key
 id: 04dfa04b-bcd3-481e-94f3-22852b14b84f
 name: first_login_from_a_network
 logsource:
@@ -42,4 +55,6 @@ logsource:
 detection:
   selection:
     logwarden.first: new_network
-  condition: selection
+  filter_key:
+    system.auth.ssh.method: [publickey, gssapi*, hostbased]
+  condition: selection and not filter_key

@@ -1,4 +1,4 @@
-title: Login from an address that sprays passwords
+title: Login during password spraying
 id: 49430984-bb19-4316-ba4d-37719ff20361
 description: >-
   An address that failed on many accounts got in to one that it had not used before. Treat that

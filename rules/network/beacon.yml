@@ -1,4 +1,4 @@
-title: Calls to a rare address at a steady pace
+title: Beacon-like calls
 id: 166a9acb-5cf9-4022-98fc-1e718d51af7d
 description: >-
   A machine connected again and again, at nearly equal intervals, to an outside address that is new

@@ -29,6 +29,4 @@ detection:
   selection:
     logwarden.unanswered: true
     logwarden.connection: inbound
-  filter_late_reply:
-    source.port: [53, 80, 443]
-  condition: selection and not filter_late_reply
+  condition: selection

@@ -1,4 +1,4 @@
-title: Port scan from inside
+title: Internal port scan
 id: 06d84161-23f5-4f7d-82f1-f7a88af51191
 description: >-
   One of your machines was refused, or got no answer, on twenty ports of one host within five
@@ -33,8 +33,6 @@ detection:
   selection:
     logwarden.unanswered: true
     logwarden.connection: [internal, outbound]
-  filter_late_reply:
-    source.port: [53, 80, 443]
   # Every machine tries these when the line to the internet is down, or a site is blocked.
   filter_outage:
     logwarden.connection: outbound

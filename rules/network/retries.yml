@@ -1,4 +1,4 @@
-title: Persistent calls to a rare address that does not answer
+title: Persistent unanswered calls
 id: 41c7e9a2-d83f-4b65-a0e4-8f2b6d17c539
 description: >-
   Within ten minutes, a machine tried sixty or more times to reach an unusual port at an outside

@@ -1,4 +1,4 @@
-title: Large upload to a rare address
+title: Unusual upload
 id: 1f741c11-9405-435d-9f7e-925e613ee50e
 description: >-
   Within an hour, a machine sent 250 MB or more to an outside address that is new here and that few

@@ -1,5 +1,7 @@
 """Attacks on logins, for any product."""
 
+import json
+
 import pytest
 from mmdb_writer import MMDBWriter
 from netaddr import IPSet
@@ -32,10 +34,10 @@ def severities(result):
         ([(1200 * n, "ana", ATTACKER) for n in range(25)], "Password guessing"),
         ([(120 * n, f"user{n}", ATTACKER) for n in range(8)], "Password spraying"),
         ([(3000 * n, f"user{n}", ATTACKER) for n in range(14)], "Password spraying"),
-        ([(n, "ana", f"203.0.113.{n}") for n in range(9)], "Password guessing from many addresses"),
+        ([(n, "ana", f"203.0.113.{n}") for n in range(9)], "Distributed password guessing"),
         (
             [(n, f"user{n}", f"203.0.113.{n}") for n in range(25)],
-            "Failed logins from a crowd of addresses",
+            "Distributed password spraying",
         ),
         ([(n, "ana", None) for n in range(12)], "Password guessing from an unknown place"),
     ],
@@ -99,7 +101,7 @@ def test_one_account_is_known_under_its_different_spellings(scan):
     spellings = ("Ana", "CORP\\ana", "ana@corp.example")
     failures = [login("failure", n, spellings[n % 3], f"203.0.113.{n}") for n in range(9)]
 
-    assert scan(failures, "--no-llm").names == ["Password guessing from many addresses"]
+    assert scan(failures, "--no-llm").names == ["Distributed password guessing"]
 
 
 def test_impossible_travel_offers_neither_address_for_blocking(scan):
@@ -155,3 +157,80 @@ def test_an_exception_for_a_former_rule_hides_only_that_products_logins(scan, tm
 
     assert [alert["source"]["ip"] for alert in result.alerts] == [ATTACKER]
     assert "not loaded" not in result.output
+
+
+def entra(code, seconds, user, address=OFFICE):
+    names = {"userPrincipalName": f"{user}@corp.example", "ipAddress": address}
+    return names | {"createdDateTime": at(seconds).isoformat(), "status": {"errorCode": code}}
+
+
+def test_entras_prompts_are_no_wrong_passwords(scan):
+    steps = ((0, 50074), (40, 50140), (45, 0), (50, 700082))
+    morning = [entra(code, 5 * n + delay, f"user{n}") for n in range(40) for delay, code in steps]
+
+    assert scan(morning, "--no-llm").alerts == []
+
+
+def test_a_sprayer_that_only_the_second_factor_stops_has_found_a_password(scan):
+    spray = [entra(50126, n, f"user{n}", ATTACKER) for n in range(8)]
+
+    (incident,) = scan([*spray, entra(50076, 9, "mia", ATTACKER)], "--no-llm").incidents
+
+    assert incident["event"]["severity"] == 73
+    assert incident["logwarden"]["actions"][0].startswith("Lock mia or change the password")
+
+
+@pytest.mark.parametrize(
+    ("code", "user", "status"),
+    [(4769, "ana", "0x20"), (4771, "ana", "0x17"), (4625, "PC7$", "0x1")],
+)
+def test_windows_tickets_passwords_and_machines_that_ran_out_are_no_guesses(
+    scan, code, user, status
+):
+    data = {"TargetUserName": user, "IpAddress": "10.0.0.66", "Status": status}
+    winlog = {"channel": "Security", "event_id": code, "event_data": data}
+
+    result = scan([login("failure", n, user, "10.0.0.66", winlog=winlog) for n in range(20)])
+
+    assert result.alerts == []
+
+
+def test_of_a_distributed_attack_on_root_the_address_that_got_in_is_named(scan):
+    failures = [ssh(seconds=n, address=f"203.0.{n}.9") for n in range(25)]
+
+    (incident,) = scan([*failures, ssh("Accepted", 60, address=OFFICE)], "--no-llm").incidents
+
+    ours = incident["logwarden"]
+    assert ours["indicators"] == [{"type": "ip", "value": OFFICE}]
+    assert ours["timeline"][-1]["time"] == "2026-03-02T10:01:00.000Z"
+
+
+def test_neither_a_victims_phone_nor_a_colleague_who_mistypes_is_offered_for_blocking(scan):
+    push = {
+        "eventType": "user.mfa.okta_verify.deny_push",
+        "actor": {"alternateId": "bo@corp.example"},
+    }
+    denials = [
+        push | {"published": at(n).isoformat(), "client.ipAddress": OFFICE} for n in range(6)
+    ]
+    typos = [login("success"), *(login("failure", HOUR + n) for n in range(6))]
+
+    incidents = scan([*denials, *typos], "--no-llm").incidents
+
+    assert [each["logwarden"].get("indicators", []) for each in incidents] == [[], []]
+
+
+def test_a_field_map_can_say_that_a_sources_events_are_logins(scan, monkeypatch):
+    fields = {"@timestamp": "t", "source.ip": "woher", "user.name": "wer", "event.outcome": "wie"}
+    field_map = {
+        "source": "input*",
+        "fields": fields,
+        "values": {"event.category": "authentication"},
+    }
+    monkeypatch.setenv("LOGWARDEN_FIELD_MAPS", json.dumps([field_map]))
+
+    rows = [
+        {"t": at(n).isoformat(), "woher": ATTACKER, "wer": "ana", "wie": "Denied"} for n in range(6)
+    ]
+
+    assert scan(rows, "--no-llm").names == ["Password guessing"]

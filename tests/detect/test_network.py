@@ -25,7 +25,7 @@ def test_a_beacon_is_found_through_its_jitter(scan, interval, jitter):
 
     result = scan(map(connection, times), "--no-llm")
 
-    assert set(result.names) == {"Calls to a rare address at a steady pace"}
+    assert set(result.names) == {"Beacon-like calls"}
     (incident,) = result.incidents
     assert "Find your machine at 10.0.0.66" in str(incident)
     assert f"to {ATTACKER}" in incident["message"]
@@ -49,4 +49,29 @@ def test_a_nightly_backup_is_reported_only_while_its_destination_is_new(scan):
 
     result = scan(backups, "--no-llm")
 
-    assert result.names == ["Large upload to a rare address"] * 2
+    assert result.names == ["Unusual upload"] * 2
+
+
+def test_a_servers_replies_are_no_upload(scan):
+    reply = connection(0, sent=10**10)
+    reply["source"]["port"], reply["destination"]["port"] = 443, 51000
+
+    assert scan([reply], "--no-llm").alerts == []
+
+
+def test_an_exception_for_one_destination_hides_no_other(rig, cli, tmp_path):
+    def beacon(start, address):
+        calls = (connection(start + 60 * n) for n in range(20))
+        return [call | {"destination": {"ip": address, "port": 443}} for call in calls]
+
+    rig.ingest(beacon(0, "198.51.100.1"))
+    cli("backfill", "--from", "2026-03-02", "--no-llm")
+    (alert,) = rig.documents("alerts")
+    printed = cli("feedback", alert["logwarden"]["id"], "--false-positive").stdout
+    (tmp_path / "exceptions.yml").write_text(printed)
+    rig.ingest([*beacon(DAY, "198.51.100.1"), *beacon(DAY, ATTACKER)])
+
+    cli("backfill", "--from", "2026-03-03", "--no-llm", "--exceptions", "exceptions.yml")
+
+    destinations = sorted(each["destination"]["ip"] for each in rig.documents("alerts"))
+    assert destinations == ["198.51.100.1", ATTACKER]

@@ -183,3 +183,39 @@ def test_a_product_that_has_no_parser_is_read_by_the_words_of_its_actions(scan):
     (alert,) = scan(documents, "--no-llm").alerts
 
     assert (alert["rule"]["name"], alert["logwarden"]["count"]) == (RECORDS["okta"][0], 1)
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        lambda records: {"@odata.nextLink": "https://graph.example", "value": records},
+        lambda records: {"kind": "admin#reports#activities", "etag": "1", "items": records},
+        lambda records: {"records": records},
+        lambda records: {"Events": [{"CloudTrailEvent": json.dumps(it)} for it in records]},
+    ],
+)
+def test_an_apis_answer_is_read_record_by_record(scan, page):
+    result = scan(json.dumps(page([RECORDS["aws"][1]] * 3), indent=2).encode(), "--no-llm")
+
+    assert (result.summary["events"], result.names) == (3, [RECORDS["aws"][0]])
+
+
+def test_an_event_with_items_of_its_own_stays_one_event(scan):
+    assert scan([{"order": 7, "items": [{"a": 1}, {"a": 2}]}]).summary["events"] == 1
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        ("Date (UTC),Username,IP address,Status,Sign-in error code", "{},{},{},Failure,50126"),
+        (
+            "timestamp,actor.alternate_id,client.ip_address,event_type,outcome.result",
+            "{},{},{},user.session.start,FAILURE",
+        ),
+    ],
+)
+def test_the_csv_from_an_admin_portal_is_read(cli, tmp_path, header, row):
+    rows = [row.format(at(n).isoformat(), ANA, ATTACKER) for n in range(6)]
+    (tmp_path / "logins.csv").write_text("\n".join([header, *rows]))
+
+    assert f"Password guessing from {ATTACKER}" in cli("rules", "test", "logins.csv").output

@@ -78,7 +78,7 @@ def feedback(
     click.echo(f"Recorded on {subject} ({counted(len(alerts), 'alert')}).", err=True)
     if is_attack is False and (entries := narrowest_exceptions(alerts, note)):
         where = settings.exceptions or "a file of exceptions"
-        click.echo(f"To hear no more of exactly this, add to {where}:\n", err=True)
+        click.echo(f"To hide all that meets these conditions, add to {where}:\n", err=True)
         click.echo(entries, nl=False)
 
 

@@ -59,6 +59,7 @@ FIELDS: dict[str, dict[str, Document]] = {
         "rule.author": _KEYWORD,
         "source.ip": _IP,
         "destination.ip": _IP,
+        "destination.domain": _KEYWORD,
         "host.name": _KEYWORD,
         "user.name": _KEYWORD,
         "logwarden.tool": _KEYWORD,

@@ -233,10 +233,19 @@ class Alert(Struct, frozen=True):
         return self.inside and self.entity.startswith("logwarden.account=")
 
     @property
+    def is_a_break_in(self) -> bool:
+        """A login that came out of an attack on passwords or second factors."""
+        is_a_login = self.detector.tactics[:1] in (("initial-access",), ("credential-access",))
+        is_grave = self.severity >= Severity.HIGH
+        return self.inside and is_a_login and is_grave and bool(self.window and self.users)
+
+    @property
     def is_futile(self) -> bool:
         """It came from outside, and was refused or only looked around."""
         only_looks = self.detector.tactics[:1] in (("reconnaissance",), ("discovery",))
-        return not self.inside and (self.refused or only_looks)
+        # Only the internet's scans are to be expected.
+        by_our_machine = only_looks and "internal" in self.traces.get("logwarden.connection", ())
+        return not (self.inside or by_our_machine) and (self.refused or only_looks)
 
 
 def refs_in(alerts: Iterable[Alert]) -> Iterator[str]:

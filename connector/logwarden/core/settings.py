@@ -167,6 +167,8 @@ class FieldMap(Section):
     """A pattern for the name of the index or file, such as `shop-*`."""
     fields: dict[str, str]
     """For each ECS field, the name that it has in this source."""
+    values: dict[str, str] = {}
+    """ECS fields that all of its events are given, such as `event.category: authentication`."""
 
 
 class SourceModel(Section):

@@ -48,6 +48,8 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
         for alert in alerts:
             doubted = alert.ips if _may_be_a_colleague(alert) else alert.traces.get(GUESSED, ())
             knocking = sorted(set(alert.ips).difference(doubted))
+            if alert.is_futile:  # a colleague who mistypes
+                knocking = [ip for ip in knocking if not linker.has_logged_in(ip, alert.start)]
             for ip in (*knocking, *alert.traces.get(CONTACTED, ()), *_called_back(alert)):
                 # Blocking an address that a crowd shares would cut off innocent people.
                 if not is_own(ip) and linker.address_weight(ip, alert.start):
@@ -65,10 +67,12 @@ def indicators_of(alerts: list[Alert], linker: Linker) -> list[Indicator]:
 
 
 def _may_be_a_colleague(alert: Alert) -> bool:
-    """The login is merely unusual, or may be the owner's, or an administrator may have done it."""
+    """Whether its addresses may be those of the account's owner, or of an administrator."""
+    if alert.is_a_break_in:
+        return False
     is_administrative = CLOUD in alert.traces and not alert.detector.tool
-    return alert.inside and (
-        alert.severity < Severity.MEDIUM or alert.is_of_an_account or is_administrative
+    return alert.entity.startswith("logwarden.account=") or (
+        alert.inside and (alert.severity < Severity.MEDIUM or is_administrative)
     )
 
 
@@ -137,6 +141,8 @@ def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list
     ]
     is_pressing = any(a.severity >= Severity.MEDIUM and not a.is_futile for a in alerts)
     actions = []
+    if opened := _users([alert for alert in alerts if alert.is_a_break_in]):
+        actions.append(f"Lock {opened} or change the password, and check the second factors.")
     if inside and is_intrusion(alerts):
         actions.append(
             f"Take {_hosts(inside)} off the network, and keep disks and logs as evidence."
@@ -153,13 +159,13 @@ def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list
         actions.append(
             f"Open the alert in {tools}, and unless it is false or was stopped, {advice}."
         )
-    elif inside:
+    elif inside and not opened:
         actions.append(f"Ask whoever looks after {_hosts(inside)} whether this was expected.")
     if in_cloud:
         account = _users(in_cloud) or "the cloud account"
         condition = "" if is_intrusion(alerts) else ", unless its owner confirms this"
         actions.append(f"Revoke the sessions and keys of {account}{condition}.")
-        actions.append(f"Look in the service's audit log for what else {account} changed.")
+        actions.append(f"Undo what {account} changed, and look in the audit log for more.")
     if machines:
         advice = "take it off the network" if is_pressing else "see what is running on it"
         actions.append(

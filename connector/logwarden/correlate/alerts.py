@@ -79,7 +79,7 @@ def build_alert(
             severity = min(severity, Severity.MEDIUM if is_grave else Severity.LOW)
         elif verdict.label != "malicious":
             severity = _ONE_LOWER.get(severity, severity)
-    # After guesses at many accounts, the one that matters is the one that was opened.
+    # After guesses at many accounts or from many addresses, what matters is what got in.
     named = [group for group in groups if group.inside] or groups
     return Alert(
         id=alert_id(scope),
@@ -93,7 +93,7 @@ def build_alert(
         verdict=verdict,
         explanation=explanation.strip(),
         evidence=_quoted(evidence),
-        ips=_names(group.ip for group in groups),
+        ips=_names(group.ip for group in named),
         hosts=_names(group.host for group in named),
         users=_names(group.user for group in named),
         inside=bool(named[0].inside),

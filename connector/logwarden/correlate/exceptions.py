@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from datetime import date
 from fnmatch import fnmatchcase
 from functools import cached_property
-from ipaddress import ip_address
+from ipaddress import ip_address, ip_network
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -19,7 +19,7 @@ from pydantic import (
 
 from logwarden.core.clock import as_datetime, now
 from logwarden.core.errors import UsageError
-from logwarden.core.records import DetectorInfo, Event, Finding, stable_id
+from logwarden.core.records import DetectorInfo, Event, Fields, Finding, stable_id
 from logwarden.core.settings import Network, Section, explained_faults, read_yaml
 from logwarden.detect.findings import entity_values
 from logwarden.detect.other_tools import RULE, tool_of
@@ -42,6 +42,7 @@ class ExceptionRule(Section):
     ip: Network | None = None
     host: Text | None = None
     user: Text | None = None
+    destination: Text | None = None
     template: Text | None = None
 
     @field_validator("expires", mode="before")
@@ -53,16 +54,17 @@ class ExceptionRule(Section):
 
     @model_validator(mode="after")
     def _has_a_condition(self) -> Self:
-        if not (self.rule or self.tool or self.ip or self.host or self.user or self.template):
-            raise ValueError(
-                "give a rule, tool, ip, host, user or template, or it hides everything"
-            )
+        if not self.model_dump(exclude={"reason", "expires"}, exclude_none=True):
+            names = "rule, tool, ip, host, user, destination or template"
+            raise ValueError(f"give a {names}, or it hides everything")
         return self
 
     @cached_property
     def id(self) -> str:
         conditions = self.rule, self.ip, self.host, self.user, self.template
-        return "exception-" + stable_id(*conditions, *filter(None, [self.tool]))
+        return "exception-" + stable_id(
+            *conditions, *filter(None, [self.tool, self.destination and f"to {self.destination}"])
+        )
 
     @property
     def is_expired(self) -> bool:
@@ -79,8 +81,19 @@ class ExceptionRule(Section):
             and (not self.host or fnmatchcase(finding.host.lower(), self.host.lower()))
             and (not self.user or fnmatchcase(finding.user.lower(), self.user.lower()))
             and (not self.tool or fnmatchcase(tool_of(event.fields), self.tool.lower()))
+            and (not self.destination or _goes_to(self.destination.lower(), event.fields))
             and (not self.template or fits_template(event, self.template))
         )
+
+
+def _goes_to(destination: str, fields: Fields) -> bool:
+    """`destination` is an address, a network, or a pattern for a domain."""
+    try:
+        network = ip_network(destination, strict=False)
+    except ValueError:
+        names = map(fields.get, ("logwarden.domain", "dns.question.name", "destination.domain"))
+        return any(fnmatchcase(str(name).lower(), destination) for name in names if name)
+    return "destination.ip" in fields and ip_address(fields["destination.ip"]) in network
 
 
 def load_exceptions(path: Path | None) -> list[ExceptionRule]:

@@ -64,7 +64,7 @@ def _entry_point(alerts: list[Alert]) -> str:
     first = next((alert for alert in alerts if alert.inside), None)
     attacks = [a for a in alerts if not (a.inside or a.is_futile)]
     if first is None:
-        if calling := [alert for alert in alerts if CONTACTED in alert.traces]:
+        if calling := list(filter(_is_by_our_machine, alerts)):
             return f"Unknown. The first sign is already inside: {title_of(calling[0])}."
         if attacks:
             return f"None is known. Whether this worked is not logged: {title_of(attacks[0])}."
@@ -76,6 +76,14 @@ def _entry_point(alerts: list[Alert]) -> str:
     if before := [attack for attack in attacks if attack.start <= first.start]:
         return f"Possibly this, which came just before: {title_of(before[-1])}."
     return f"Unknown. The first sign is already inside: {title_of(first)}."
+
+
+def _is_by_our_machine(alert: Alert) -> bool:
+    directions = alert.traces.get("logwarden.connection", ["inbound"])
+    is_ours = not alert.detector.tool and (
+        "inbound" not in directions or "logwarden.domain" in alert.traces
+    )
+    return is_ours or CONTACTED in alert.traces
 
 
 def _each(groups: Iterable[list[str]]) -> list[str]:

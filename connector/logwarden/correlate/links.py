@@ -56,6 +56,9 @@ class Linker:
     def address_weight(self, ip: str, before: int) -> float:
         return min(self._weight(crowd, ip, before) for crowd in ("accounts_at", "browsers_at"))
 
+    def has_logged_in(self, ip: str, before: int) -> bool:
+        return bool(self._sightings.count("accounts_at", ip, 0, before, limit=1))
+
     def host_at(self, ip: str) -> str | None:
         hosts = self._sightings.values("hosts_at", ip, limit=2)
         return hosts[0] if len(hosts) == 1 else None

@@ -13,6 +13,8 @@ from logwarden.detect.sources import OTHER_PROGRAMS, Tallies, Tally
 NAMED_PROGRAMS = {True: 12, False: 3}
 """How many watched and unwatched programs have a row of their own. The quieter ones share one."""
 
+_SCORED = {"url.original", "process.command_line"}
+"""The classifier watches these, whether or not a rule does."""
 _HOUSEKEEPING = re.compile(
     r"systemd.*|dbus.*|kernel|cron|crond|anacron|rsyslogd|syslog-ng|networkmanager|dhclient|ntpd"
     r"|chronyd|snapd|cloud-init|avahi-daemon|multipathd|udisksd|polkitd|fwupd.*|" + OTHER_PROGRAMS
@@ -78,10 +80,9 @@ def _row(source: str, tally: Tally, liveness: Liveness, names: list[str]) -> Cov
     rules = [each for each in liveness.rule_set.alerting() if each.id in ids] if ids else []
     tags = {tag for rule in rules for tag in rule.tactics}
     tactics = [name for tag, (_, name) in TACTICS.items() if tag in tags]
-    advice = "" if rules else _advice(tally, names)
-    return Coverage(
-        source, tally.events, tally.understood, len(rules), bool(rules), tactics, advice
-    )
+    is_watched = bool(rules) or any(_SCORED & profile.fields for profile in tally.profiles)
+    advice = "" if is_watched else _advice(tally, names)
+    return Coverage(source, tally.events, tally.understood, len(rules), is_watched, tactics, advice)
 
 
 def _advice(tally: Tally, names: list[str]) -> str:

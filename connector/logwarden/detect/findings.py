@@ -13,7 +13,7 @@ MAX_TEXT = 1000
 MAX_NAME = 200
 
 _TRACES = (
-    *("destination.ip", "user_agent.original"),
+    *("destination.ip", "user_agent.original", "logwarden.connection", "logwarden.domain"),
     *("process.executable", "process.entity_id", "process.parent.entity_id"),
 )
 # The fields of an audit record that say what was acted on, and how.
@@ -44,7 +44,15 @@ def _excerpt(event: Event) -> str:
         text = command
     elif "logwarden.action" in event.fields:
         text = _audit_line(event.fields)
+    elif "logwarden.connection" in event.fields and "message" not in event.fields:
+        text = f"{_connection_line(event.fields)} {text}"
     return shorten(text, MAX_TEXT)
+
+
+def _connection_line(fields: Fields) -> str:
+    to = f"{fields['destination.ip']} port {fields['destination.port']}"
+    sent = f", {fields['source.bytes']} bytes sent" if "source.bytes" in fields else ""
+    return f"{fields['source.ip']} to {to}{sent}."
 
 
 def _audit_line(fields: Fields) -> str:
@@ -80,6 +88,8 @@ def finding_of(
     ip, host, user = get("source.ip", ""), host_of(event.fields), get("user.name", "")
     is_traffic = "url.original" in event.fields or ("destination.ip" in event.fields and not user)
     let_in = get("event.outcome") == "success" and not is_traffic
+    if login := get("logwarden.login"):  # the right password is enough to concern its account
+        let_in = login in ("success", "interrupted")
     # Whoever is refused an action in a cloud service has already logged in to it.
     acts = "logwarden.action" in event.fields and "logwarden.login" not in event.fields
     inside = not ip or let_in or acts or "process.executable" in event.fields

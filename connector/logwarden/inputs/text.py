@@ -15,7 +15,7 @@ from xopen import xopen
 from logwarden.core.decoding import load_json
 from logwarden.core.errors import InputError
 from logwarden.core.failures import Skips
-from logwarden.core.records import Raw
+from logwarden.core.records import Document, Raw
 from logwarden.inputs.otlp import log_records
 
 STDIN = Path("-")
@@ -27,6 +27,7 @@ ALWAYS_ALLOWED = 32_000_000
 _CHUNK = 1 << 18
 _PIECE = 512
 _OPENING = re.compile(r'\s*+(?:\[\s*+(?:\{\s*+(?:"|$)|\]?\s*+$)|\{\s*+$)')
+_PAGING = re.compile(r"(?i)@odata\.|next_?(?:link|token|page)|(?:kind|etag)$")
 _BETWEEN = re.compile(r"[\s,\[\]]*+")
 _BRACES = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?|[{}]')
 
@@ -148,9 +149,25 @@ def _take(lines: Iterator[str], characters: int) -> str:
     return "".join(taken)
 
 
-def unwrap(ref: str, value: object) -> Iterator[Raw]:
+def _page_of(value: Document) -> list[object] | None:
+    """The events in an API's answer. An event that merely has a list of items is no such answer."""
     match value:
         case {"hits": {"hits": list(items)}} | {"Records": list(items)}:
+            return items
+        case (
+            {"value": list(items)}
+            | {"items": list(items)}
+            | {"records": list(items)}
+            | {"Events": list(items)}
+        ):
+            is_only_paging = sum(not _PAGING.match(name) for name in value) == 1
+            return items if is_only_paging and all(type(it) is dict for it in items) else None
+    return None
+
+
+def unwrap(ref: str, value: object) -> Iterator[Raw]:
+    match value:
+        case dict() if (items := _page_of(value)) is not None:
             for position, item in enumerate(items, 1):
                 yield from unwrap(f"{ref}.{position}", item)
         case {"resourceLogs": list()}:

@@ -39,6 +39,7 @@ def alert_document(alert: Alert) -> Document:
     templates, refs = alert.traces.get("template", []), [each.ref for each in alert.evidence]
     entities = {"source.ip": alert.ips, "host.name": alert.hosts, "user.name": alert.users}
     entities["destination.ip"] = list(filter(as_ip, alert.traces.get("destination.ip", ())))
+    entities["destination.domain"] = alert.traces.get("logwarden.domain", [])
     return nested(
         {
             **fields,
@@ -154,7 +155,8 @@ def _quoted(event: Evidence | Login) -> Document:
 def _alert_step(alert: Alert) -> Document:
     paths = alert.traces.get("process.executable", [])
     return {
-        "time": as_iso(alert.start),
+        # What led up to a login or a change has its own step.
+        "time": as_iso(alert.raised if alert.inside and alert.window else alert.start),
         "alert_id": alert.id,
         "message": title_of(alert),
         "severity": alert.severity.name.lower(),

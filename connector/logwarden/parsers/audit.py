@@ -32,11 +32,14 @@ _OBJECTS = (
     r"|named.?location|^zone\.|security.?(?:group.?ingress|rules)|trail$"
 )
 _NAMED = (
-    r"pods/(?:exec|ephemeral)|^consent to|^send(?:command|sshpublickey)|^startsession|/runcommand"
+    r"pods/(?:exec|ephemeral)|^send(?:command|sshpublickey)|^startsession|/runcommand"
     r"|foundationmodelentitlement|^updatefunctioncode|^searchexported|^change_password$"
 )
-# Sharing a file, and getting a token or a role that one already has, are everyone's daily work.
-_DAILY_WORK = r"^(?:get|list|describe|assume|watch)(?! pods/exec)|folder.?permission|grant to user"
+# Sharing a file, signing in to an application and assuming a role are everyone's daily work.
+_DAILY_WORK = (
+    r"^(?:get|list|describe|assume|watch)(?! pods/exec)|folder.?permission|grant to user"
+    r"|permission.?grant|^add service principal$"
+)
 _DAILY_SERVICES = ("SharePoint", "OneDrive", "MicrosoftTeams", "drive", "calendar", "token")
 _ADMINISTRATION = re.compile(
     rf"(?i)(?!.*(?:{_DAILY_WORK}|oauth2\.(?:as\.)?(?:token|authorize)))"

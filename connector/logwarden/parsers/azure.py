@@ -33,10 +33,36 @@ _NAMES = {
     "source.geo.location.lon": ["properties.location.geoCoordinates.longitude"],
     "user_agent.original": ["properties.userAgent"],
 }
+_COLUMNS = {
+    "time": ["Date (UTC)"],
+    "resultDescription": ["Failure reason"],
+    "properties.ipAddress": ["IP address"],
+    "properties.autonomousSystemNumber": ["Autonomous system  number", "Autonomous system number"],
+    "properties.status.errorCode": ["Sign-in error code"],
+    "properties.userAgent": ["User agent"],
+    "properties.userPrincipalName": ["Username"],
+}
 _ENTRA_ITSELF = ("Managed Service Identity", "Device Registration Service")
 _TARGETS = "properties.targetResources"
 _RESULTS = ("properties.result", "resultType", "status.value")
 _CHANGED = re.compile(r"properties\.targetResources\.modifiedProperties\.(\w+)\.(new|old)Value")
+
+
+# Sign-ins that Entra ID lists as failed, although no password was wrong.
+_NO_WRONG_PASSWORD = {
+    code: result
+    for result, codes in {
+        "interrupted": "50055 50072 50074 50076 50079 50097 50125 50140 50144 50158 50199 53000 "
+        "53001 53003 65001",
+        "no guess": "16000 50058 50078 50089 50132 50133 50173 70008 70043 70044 700082 700084",
+    }.items()
+    for code in codes.split()
+}
+
+
+def by_error_code(code: object) -> Fields:
+    result = _NO_WRONG_PASSWORD.get(str(code))
+    return {"logwarden.login": result} if result else {}
 
 
 def translate(record: Fields) -> Fields:
@@ -45,7 +71,7 @@ def translate(record: Fields) -> Fields:
     if "signin" in str(record.get("category")).lower() or code is not None:
         code = record.get("resultType", "0") if code is None else code
         dataset, failed = "signinlogs", str(code) != "0"
-        found |= {"event.category": "authentication", "resultType": code}
+        found |= {"event.category": "authentication", "resultType": code} | by_error_code(code)
         found.setdefault("event.action", "Sign-in activity")
     elif "event.action" in found:
         is_entras = record.get("category") == "AuditLogs" or "properties.loggedByService" in record
@@ -81,6 +107,14 @@ def translate_graph(fields: Fields) -> Fields:
     return record | translate(record)
 
 
+def translate_download(fields: Fields) -> Fields:
+    """The portal's CSV of sign-ins."""
+    record = renamed(fields, _COLUMNS)
+    record.setdefault("properties.status.errorCode", 0 if fields.get("Status") == "Success" else 1)
+    record["properties.location.countryOrRegion"] = str(fields.get("Location", ""))[-2:]
+    return translate({name: value for name, value in record.items() if value != ""})
+
+
 def translate_shipped(prefix: str, fields: Fields) -> Fields:
     record = in_camel_case(prefix, fields) | renamed(fields, {"resourceId": ["azure.resource.id"]})
     record |= under(prefix, {name: it for name, it in fields.items() if ".claims." in name})
@@ -103,6 +137,7 @@ PARSER = Parser(
         "operationName.value": translate_exported,
         "activityDisplayName": translate_graph,
         "status.errorCode": translate_graph,
+        "Date (UTC)": lambda fields: translate_download(fields) if "Username" in fields else {},
         **{
             f"azure.{log}.operation_name": partial(translate_shipped, f"azure.{log}.")
             for log in ("activitylogs", "auditlogs", "signinlogs")

@@ -86,6 +86,7 @@ def _in_common(record: Fields) -> Fields:
 PARSER = Parser(
     documents={
         "eventSource": translate,
+        "CloudTrailEvent": lambda fields: {"event.original": fields["CloudTrailEvent"]},
         "detail.eventSource": lambda fields: (
             (record := under("detail.", fields)) | translate(record)
         ),

@@ -1,13 +1,14 @@
 """A document as ECS fields: the shipper's, completed by parsing the text that it carries."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from logwarden.core.addresses import HOPS, as_ip
 from logwarden.core.decoding import load_json
 from logwarden.core.errors import InputError
 from logwarden.core.records import Document, Fields
+from logwarden.core.settings import FieldMap
 from logwarden.parsers import generic, opentelemetry
 from logwarden.parsers.ecs import renamed
 from logwarden.parsers.registry import has_parser, parse_line, translate_document
@@ -23,7 +24,7 @@ _OUR_NOTES = frozenset(
         *("account", "action", "by_platform", "category", "change", "connection", "domain"),
         *("earlier_hours", "first", "image", "is_generic", "is_proxy", "login", "object", "own"),
         *("reason", "repeats", "signals", "subdomain", "tactic", "target", "tool_alert"),
-        *("place", "reading", "telemetry", "unanswered"),
+        *("place", "reading", "stays_inside", "telemetry", "unanswered"),
     )
 )
 
@@ -152,16 +153,15 @@ def read_line(line: str) -> Fields:
     return _with_generic_reading(_parse(line, ""))
 
 
-def read_document(
-    document: Document, field_map: Mapping[str, Sequence[str]] | None = None
-) -> tuple[str, Fields]:
+def read_document(document: Document, field_map: FieldMap | None = None) -> tuple[str, Fields]:
     """The event's text and its fields."""
     empty: list[str] = []
     fields = flatten(document, empty)
     if empty:
         fields[EMPTY] = empty
     if field_map:
-        fields |= renamed(fields, field_map)
+        fields |= renamed(fields, {ecs: [own] for ecs, own in field_map.fields.items()})
+        fields |= field_map.values
     fields = _tidied(fields)
     if text := fields.get("event.original") or fields.get("message"):
         text, fields = _with_text(text, fields)

@@ -17,7 +17,9 @@ _TELLING = frozenset(
     {"event.outcome", "event.action", "user.name", "destination.ip", "dns.question.name"}
 )
 _ACCOUNTS = ("user.email", "source.user.name", "client.user.name", "user.target.name", "user.id")
+_FAILURES, _SUCCESSES = ("fail", "den", "reject", "false"), ("succe", "ok", "accept", "true")
 _LOGOUT = re.compile(r"(?i)log(?:ged)?.?o(?:ut|ff)|sign.?out|session.?(?:end|clos)|'end'")
+_SERVERS = (22, 25, 53, 80, 443, 993, 8080, 8443)
 _UNANSWERED = ("S0", "REJ", "RSTOS0", "SH")
 _SHARED_RANGES = re.compile(r"(?:22[4-9]|23\d|255)\.|ff\w\w:")
 
@@ -57,9 +59,10 @@ def _login_outcome(fields: Fields) -> str | None:
         is_refused = str(get("http.response.status_code")) == "401" and "user.name" in fields
         return "failure" if is_refused else None
     outcome = str(get("event.outcome")).lower()
-    if outcome == "success":
-        return None if _LOGOUT.search(f"{get('event.action')} {[get('event.type')]}") else outcome
-    return outcome if outcome == "failure" else None
+    if outcome.startswith(_FAILURES):
+        return "failure"
+    is_a_logout = _LOGOUT.search(f"{get('event.action')} {[get('event.type')]}")
+    return "success" if outcome.startswith(_SUCCESSES) and not is_a_logout else None
 
 
 def _name_the_account(fields: Fields) -> None:
@@ -72,11 +75,10 @@ def _name_the_account(fields: Fields) -> None:
 
 def _describe_the_connection(fields: Fields) -> None:
     get = fields.get
-    source, destination, own = (
-        fields["source.ip"],
-        fields["destination.ip"],
-        get("logwarden.own", ()),
-    )
+    source, destination = fields["source.ip"], fields["destination.ip"]
+    own, ports = get("logwarden.own", ()), (get("source.port"), fields["destination.port"])
+    if ports[0] in _SERVERS and type(ports[1]) is int and ports[1] >= 1024:
+        return  # a flow log lists a server's reply as a flow of its own
     if not (
         is_internal(source)
         or source in own

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from logwarden.core.protocols import Origin, Parser
 from logwarden.core.records import Fields
 from logwarden.parsers.audit import BY_PLATFORM, under, user_fields
+from logwarden.parsers.azure import by_error_code
 from logwarden.parsers.ecs import renamed
 
 _SHIPPED = "o365.audit."
@@ -23,6 +24,13 @@ _IN_UTC_UNSAID = re.compile(r"[\d-]{10}T[\d:.]+")
 _LOGINS = ("UserLoggedIn", "UserLoginFailed")
 _FAILED = ("failed", "failure", "false")
 _MICROSOFT_ITSELF = ("3", "4")
+_RECIPIENTS = [
+    f"Parameters.{name}"
+    for name in (
+        *("ForwardingSmtpAddress", "ForwardingAddress", "ForwardTo", "ForwardAsAttachmentTo"),
+        *("RedirectTo", "RedirectMessageTo", "BlindCopyTo", "JournalEmailAddress"),
+    )
+]
 _ALERT = "40"
 # The shipper gives these operations names of its own.
 _RENAMED = {
@@ -58,9 +66,21 @@ def translate_shipped(fields: Fields) -> Fields:
 
 def _in_common(record: Fields, operation: object) -> Fields:
     found = renamed(record, _DETAILS) | {"logwarden.action": str(operation).rstrip(". ")}
+    if _names_only_colleagues(record):
+        found["logwarden.stays_inside"] = True
+    if operation == "UserLoginFailed":
+        found |= by_error_code(record.get("ErrorNumber"))
     if str(record.get("UserType")) in _MICROSOFT_ITSELF and operation not in _LOGINS:
         found[BY_PLATFORM] = True
     return found
+
+
+def _names_only_colleagues(record: Fields) -> bool:
+    """Whether each address that mail is sent on to is in the domain of the user who set that up."""
+    own = str(record.get("UserId")).partition("@")[2].lower()
+    lists = (str(record[name]).lower() for name in _RECIPIENTS if name in record)
+    recipients = [each.strip() for text in lists for each in re.split("[;,]", text)]
+    return bool(own and recipients) and all(each.endswith(f"@{own}") for each in recipients)
 
 
 def _log_sources(origin: Origin) -> Iterator[str]:

@@ -77,10 +77,7 @@ class Normalizer:
         self._places = Places(geoip)
         self._proxies = proxies
         self._own_networks = [*own_networks, *proxies]
-        self._field_maps = [
-            (refs_of(each.source), {ecs: [own] for ecs, own in each.fields.items()})
-            for each in field_maps
-        ]
+        self._field_maps = [(refs_of(each.source), each) for each in field_maps]
         self._latest_time = now() // DAY * DAY
         self._latest_ref = ""
         self._attempts = Attempts()
@@ -170,8 +167,8 @@ class Normalizer:
             fields |= source_fields(client)
             fields.pop(FORWARDED_FOR, None)
 
-    def _field_map(self, ref: str) -> dict[str, list[str]] | None:
-        return next((names for refs, names in self._field_maps if refs.match(ref)), None)
+    def _field_map(self, ref: str) -> FieldMap | None:
+        return next((each for refs, each in self._field_maps if refs.match(ref)), None)
 
     def _time_in_text(self, ref: str, unreadable: object, text: str) -> int | None:
         if not self._has_named_a_time:

@@ -32,6 +32,8 @@ def translate(record: Fields) -> Fields:
     found["event.action"] = found["logwarden.action"] = action
     if is_denied or action.startswith(_LOGINS):
         found |= {"event.category": "authentication", "logwarden.login": outcome}
+    elif action == "system.push.send_factor_verify_push":
+        found["logwarden.login"] = "prompted"
     elif record.get("actor.type") == "SystemPrincipal":
         found[BY_PLATFORM] = True
     return found
@@ -45,9 +47,15 @@ def translate_shipped(fields: Fields) -> Fields:
         if parts := under(f"{_DEBUG}{part}.", record):
             record[_DEBUG + part] = " ".join(_spellings(name, it) for name, it in parts.items())
     found = translate(record)
-    if "authentication" in str(fields.get("event.category")):  # the shipper has read it already
-        found.pop("logwarden.login", None)
+    if "authentication" in str(fields.get("event.category")) and "event.category" in found:
+        del found["logwarden.login"]  # the shipper has read the outcome already
     return record | found
+
+
+def translate_download(fields: Fields) -> Fields:
+    """The admin console's CSV, whose columns are in snake_case."""
+    record = in_camel_case("", fields)
+    return record | translate(record)
 
 
 def _spellings(name: str, value: object) -> str:
@@ -56,6 +64,10 @@ def _spellings(name: str, value: object) -> str:
 
 
 PARSER = Parser(
-    documents={"actor.alternateId": translate, "okta.event_type": translate_shipped},
+    documents={
+        "actor.alternateId": translate,
+        "actor.alternate_id": translate_download,
+        "okta.event_type": translate_shipped,
+    },
     sigma_fields={"legacyEventType": ["okta.legacy_event_type"]},
 )

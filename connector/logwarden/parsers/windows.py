@@ -24,6 +24,9 @@ _DATA_NAMES = {
     "user.name": ["User", "SourceUser", "SubjectUserName", "TargetUserName"],
 }
 _LOGONS = {"4624": "success", "4625": "failure", "4771": "failure"}
+_AUTHENTICATION = ("4625", "4768", "4769", "4770", "4771", "4776")
+# A ticket or a password has run out, a clock is wrong, or the client must ask in another way.
+_NO_WRONG_PASSWORD = {"0x17", "0x19", "0x20", "0x25", "0xc0000071", "0xc0000133", "0xc0000224"}
 _ACCOUNT_CHANGES = frozenset(map(str, [*range(4720, 4768), 4780, 4781, 4794]))
 _DIRECTIONS = {"true": "egress", "false": "ingress"}
 
@@ -37,6 +40,8 @@ def translate(fields: Fields) -> Fields:
         if outcome := _logon_outcome(code, fields):
             fields |= renamed(fields, {"user.name": ["TargetUserName"]}, _DATA)
             fields |= {"event.category": "authentication", "event.outcome": outcome}
+        if code in _AUTHENTICATION and _is_no_guess(code, fields):
+            found["logwarden.login"] = "no guess"
         elif code in _ACCOUNT_CHANGES:
             found["event.category"] = "iam"
     elif "sysmon" not in channel:
@@ -62,6 +67,13 @@ def _logon_outcome(code: str, fields: Fields) -> str | None:
     else:
         outcome = "failure" if str(status).strip("0x") else "success"
     return None if (code, outcome) == ("4768", "success") else outcome
+
+
+def _is_no_guess(code: str, fields: Fields) -> bool:
+    """A ticket for a service needs no password, and a machine's account has none to guess."""
+    statuses = {str(fields.get(_DATA + name)).lower() for name in ("Status", "SubStatus")}
+    is_a_machine = str(fields.get("user.name")).partition("@")[0].endswith("$")
+    return code in ("4769", "4770") or is_a_machine or not statuses.isdisjoint(_NO_WRONG_PASSWORD)
 
 
 def _connection(fields: Fields) -> Fields:

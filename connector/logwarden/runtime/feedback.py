@@ -88,5 +88,8 @@ def _conditions(alert: Document) -> Iterator[tuple[str, str]]:
     for name, (group, key) in _ENTITIES.items():
         if isinstance(only := alert.get(group, {}).get(key), str):
             yield name, glob.escape(only)
+    destination = alert.get("destination", {})
+    if isinstance(only := destination.get("domain") or destination.get("ip"), str):
+        yield "destination", only
     if template := alert["logwarden"].get("template"):
         yield "template", template

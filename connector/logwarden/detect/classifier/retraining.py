@@ -27,7 +27,7 @@ PROBES: dict[str, list[str]] = yaml.load(
     Path(__file__).with_name("probes.yml").read_bytes(), yaml.CSafeLoader
 )
 
-ANALYST_WEIGHT = 3
+FALSE_ALARM_WEIGHT = 3
 """Or a few labels would be outvoted by the hundreds of generated attacks that resemble them."""
 LLM_WEIGHT = 0.2
 BACKGROUND_WEIGHT = 0.2
@@ -77,10 +77,7 @@ class SiteTrainer:
 
     def fit(self, labels: Sequence[Labelled]) -> str:
         taught = [
-            WeightedValue(
-                _value_of(each), each.is_attack, ANALYST_WEIGHT if each.by_analyst else LLM_WEIGHT
-            )
-            for each in labels
+            WeightedValue(_value_of(each), each.is_attack, _weight_of(each)) for each in labels
         ]
         vocabulary = {word for each in taught for word in words_in(each.value[1])}
         examples = [*taught, *self._anchors(taught)]
@@ -147,6 +144,12 @@ _PARAMETERS = {
     "num_threads": 1,
     "verbosity": -1,
 }
+
+
+def _weight_of(label: Labelled) -> float:
+    if not label.by_analyst:
+        return LLM_WEIGHT
+    return 1 if label.is_attack else FALSE_ALARM_WEIGHT
 
 
 def _value_of(label: Labelled) -> Value:
