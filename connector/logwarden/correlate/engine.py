@@ -63,7 +63,8 @@ class AlertBuilder:
                     for span in self._findings.take_touched(rule_id):
                         self._isolated(span, partial(self._rebuild, alerting[rule_id], [span]))
             for rule_id, correlation in correlations.items():
-                for span in self._findings.take_touched(rule_id):
+                least, reach = correlation.least_events, correlation.reach
+                for span in self._findings.take_touched(rule_id, least, reach):
                     self._isolated(span, partial(self._correlate, correlation, span))
             self._grouper.regroup()
 

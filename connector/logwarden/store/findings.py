@@ -96,10 +96,19 @@ class FindingStore:
         earliest: int | None = self._sql.execute("SELECT min(first) FROM touched").fetchone()[0]
         return earliest
 
-    def take_touched(self, detector: str) -> Iterator[Span]:
-        """Yields and clears the changed spans. Time order keeps incidents from being renamed."""
-        query = "SELECT * FROM touched WHERE detector = ? ORDER BY first"
-        yield from map(Span._make, self._sql.execute(query, (detector,)))
+    def take_touched(self, detector: str, least: int = 0, reach: int = 0) -> Iterator[Span]:
+        """Yields and clears the changed spans. Time order keeps incidents from being renamed.
+
+        Those with fewer than `least` events within `reach` are only cleared. Most are such.
+        """
+        query = """SELECT * FROM touched WHERE detector = :detector AND :least <= (
+                       SELECT total(weight) FROM (
+                           SELECT weight FROM findings
+                           WHERE detector = :detector AND entity = touched.entity
+                           AND time BETWEEN first - :reach AND last + :reach LIMIT :least)
+                   ) ORDER BY first"""
+        values = {"detector": detector, "least": least, "reach": reach}
+        yield from map(Span._make, self._sql.execute(query, values))
         self._sql.execute("DELETE FROM touched WHERE detector = ?", (detector,))
 
     def take_quiet(self, detector: str, since: int, limit: int) -> list[Span]:

@@ -69,6 +69,12 @@ class Correlation:
     def reach(self) -> int:
         return self.windows[-1][0]
 
+    @property
+    def least_events(self) -> int:
+        """No window with fewer can satisfy it."""
+        counts = self.kind.endswith("count") or self.kind.startswith("temporal")
+        return int(min(threshold for _, threshold in self.windows)) if counts else 0
+
     def step_of(self, position: int) -> int:
         """In a count, which rule matched is immaterial, and an event that matches two is one."""
         return position % self.distinct_steps
