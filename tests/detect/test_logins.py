@@ -97,6 +97,12 @@ def test_slow_guessing_has_worked_if_that_account_then_logs_in(scan, user, is_a_
     assert ("Login after password guessing" in scan(attempts, "--no-llm").names) == is_a_break_in
 
 
+def test_a_login_in_the_same_second_as_the_last_guesses_does_not_cancel_them(scan):
+    attempts = [*(login("failure", n // 6) for n in range(12)), login("success", 1)]
+
+    assert "Login after password guessing" in scan(attempts, "--no-llm").names
+
+
 def test_one_account_is_known_under_its_different_spellings(scan):
     spellings = ("Ana", "CORP\\ana", "ana@corp.example")
     failures = [login("failure", n, spellings[n % 3], f"203.0.113.{n}") for n in range(9)]

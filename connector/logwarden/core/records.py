@@ -78,6 +78,13 @@ class DetectorInfo(Struct, frozen=True):
     """With this many events, an alert is one severity higher."""
 
 
+CANCELLING = 1000
+"""The step of a finding that takes earlier ones out of their window, and is never evidence.
+
+It is the highest, so that it comes after the others that were logged in the same second.
+"""
+
+
 class Finding(Struct, gc=False, array_like=True):
     """One event that one detector cares about."""
 

@@ -19,12 +19,12 @@ from pydantic import (
 
 from logwarden.core.clock import as_datetime, now
 from logwarden.core.errors import UsageError
-from logwarden.core.records import DetectorInfo, Event, Fields, Finding, stable_id
+from logwarden.core.records import CANCELLING, DetectorInfo, Event, Fields, Finding, stable_id
 from logwarden.core.settings import Network, Section, explained_faults, read_yaml
 from logwarden.detect.findings import entity_values
 from logwarden.detect.other_tools import RULE, tool_of
 from logwarden.detect.sigma.log_sources import log_sources, origin_of
-from logwarden.detect.sigma.rules import CANCELLING, RuleSet
+from logwarden.detect.sigma.rules import RuleSet
 from logwarden.enrich.templates import fits_template
 
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import astuple
 
-from logwarden.core.records import Finding
+from logwarden.core.records import CANCELLING, Finding
 from logwarden.store.database import Database, stored_now
 
 _COLUMNS = ", ".join(Finding.__struct_fields__)
@@ -82,7 +82,7 @@ class FindingStore:
         )
         times: dict[tuple[str, str], list[int]] = {}
         for finding in findings:
-            if finding.step >= 0:  # one that only cancels others can complete no window
+            if finding.step != CANCELLING:  # one that only cancels others can complete no window
                 times.setdefault((finding.detector, finding.entity), []).append(finding.time)
         self._sql.executemany(
             f"INSERT INTO touched VALUES (?, ?, ?, ?) {_TOUCH}",
@@ -140,7 +140,7 @@ class FindingStore:
     def fire(self, span: Span, at: int) -> None:
         self._sql.execute(
             f"""UPDATE findings SET fired_at = ?
-                WHERE {_IN_SPAN} AND step >= 0 AND coalesce(fired_at > ?, 1)""",
+                WHERE {_IN_SPAN} AND step != {CANCELLING} AND coalesce(fired_at > ?, 1)""",
             (at, *span, at),
         )
 

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from logwarden.core.records import Event, Finding, stable_id
+from logwarden.core.records import CANCELLING, Event, Finding, stable_id
 from logwarden.core.redaction import redacted
 from logwarden.detect.findings import entity_key, entity_values, finding_of
 from logwarden.detect.other_tools import RULE, under_its_own_name
@@ -20,7 +20,7 @@ from logwarden.detect.sigma.log_sources import (
     values_of,
 )
 from logwarden.detect.sigma.matcher import Matcher
-from logwarden.detect.sigma.rules import CANCELLING, Correlation, Rule, RuleSet, Step
+from logwarden.detect.sigma.rules import Correlation, Rule, RuleSet, Step
 
 _PLACE = re.compile(r"[A-Z]{0,2}(?: -?\d{1,3}\.\d){0,2}")
 

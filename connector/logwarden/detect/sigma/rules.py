@@ -30,10 +30,6 @@ class Step:
     """This rule's own names for the correlation's `group_by`."""
 
 
-CANCELLING = -1
-"""The step of a finding that takes earlier ones out of their window, and is never evidence."""
-
-
 @dataclass(frozen=True)
 class Correlation:
     detector: DetectorInfo

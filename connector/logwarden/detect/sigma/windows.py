@@ -6,8 +6,8 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
-from logwarden.core.records import HOUR, MINUTE, SECOND, Finding
-from logwarden.detect.sigma.rules import CANCELLING, Correlation
+from logwarden.core.records import CANCELLING, HOUR, MINUTE, SECOND, Finding
+from logwarden.detect.sigma.rules import Correlation
 
 
 def completions(rule: Correlation, findings: Iterable[Finding]) -> Iterator[tuple[Finding, int]]:
