@@ -141,14 +141,15 @@ def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list
     ]
     is_pressing = any(a.severity >= Severity.MEDIUM and not a.is_futile for a in alerts)
     actions = []
-    if opened := _users([alert for alert in alerts if alert.is_a_break_in]):
-        actions.append(f"Lock {opened} or change the password, and check the second factors.")
+    opened = _users([alert for alert in alerts if alert.is_a_break_in])
     if inside and is_intrusion(alerts):
         actions.append(
             f"Take {_hosts(inside)} off the network, and keep disks and logs as evidence."
         )
         if users := _users(inside):
             actions.append(f"End the sessions of {users}, and change the credentials.")
+    elif opened:
+        actions.append(f"Lock {opened} or change the password, and check the second factors.")
     elif reported := [a for a in inside if a.detector.tool and a.severity >= Severity.HIGH]:
         tools = listed(sorted({alert.detector.tool for alert in reported}))
         advice = (
@@ -159,7 +160,7 @@ def actions_for(alerts: list[Alert], indicators: list[Indicator], machines: list
         actions.append(
             f"Open the alert in {tools}, and unless it is false or was stopped, {advice}."
         )
-    elif inside and not opened:
+    elif inside:
         actions.append(f"Ask whoever looks after {_hosts(inside)} whether this was expected.")
     if in_cloud:
         account = _users(in_cloud) or "the cloud account"

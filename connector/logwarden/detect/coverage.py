@@ -9,6 +9,7 @@ from logwarden.core.attack import TACTICS
 from logwarden.core.display import counted, listed
 from logwarden.detect.sigma.liveness import Liveness
 from logwarden.detect.sources import OTHER_PROGRAMS, Tallies, Tally
+from logwarden.parsers.registry import has_parser
 
 NAMED_PROGRAMS = {True: 12, False: 3}
 """How many watched and unwatched programs have a row of their own. The quieter ones share one."""
@@ -80,7 +81,10 @@ def _row(source: str, tally: Tally, liveness: Liveness, names: list[str]) -> Cov
     rules = [each for each in liveness.rule_set.alerting() if each.id in ids] if ids else []
     tags = {tag for rule in rules for tag in rule.tactics}
     tactics = [name for tag, (_, name) in TACTICS.items() if tag in tags]
-    is_watched = bool(rules) or any(_SCORED & profile.fields for profile in tally.profiles)
+    is_scored = any(_SCORED & profile.fields for profile in tally.profiles)
+    # A parser would have read its logins, had there been any.
+    is_known = tally.named_by == "program" and has_parser(source)
+    is_watched = bool(rules or is_scored or (is_known and not _HOUSEKEEPING.fullmatch(source)))
     advice = "" if is_watched else _advice(tally, names)
     return Coverage(source, tally.events, tally.understood, len(rules), is_watched, tactics, advice)
 
