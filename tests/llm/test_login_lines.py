@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from logwarden.llm import login_lines
 from tests.logs import ATTACKER, syslog
 
 FAILED = "client {address} gave a bad password for {user} (try {number})"
@@ -109,3 +110,14 @@ def test_lines_that_keep_changing_cost_few_questions(scan, reader):
     scan([line(f"the auth plugin has reloaded its {word} table") for word in words])
 
     assert len(reader.read) == 8
+
+
+def test_a_line_that_cannot_be_read_stops_nothing_else(scan, reader, monkeypatch):
+    pattern_of = login_lines._pattern
+    monkeypatch.setattr(
+        login_lines, "_pattern", lambda text, it: 1 / 0 if "usera" in text else pattern_of(text, it)
+    )
+
+    result = scan(attack())
+
+    assert (result.summary["failed"], "Password spraying" in result.names) == (1, True)

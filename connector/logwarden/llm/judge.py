@@ -76,7 +76,7 @@ class Judge:
         self._activity: Context = "command"
         self._reported_at = 0.0
         self.voters = Voters(settings)
-        self.login_lines = LoginLineQueue(host.database, host.readings)
+        self.login_lines = LoginLineQueue(host.database, host.dead_letters, host.readings)
 
     @property
     def calls(self) -> int:

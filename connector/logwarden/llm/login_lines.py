@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import islice
 
 from msgspec import Struct
 
@@ -16,6 +15,7 @@ from logwarden.detect.login_lines import Meaning, Reading, Readings
 from logwarden.llm.model import ChatModel
 from logwarden.store.baseline import SightingStore
 from logwarden.store.database import Database
+from logwarden.store.dead_letters import DeadLetters
 from logwarden.store.waiting_lines import WaitingLines
 
 MAX_QUESTIONS = 8
@@ -51,8 +51,9 @@ class _Answer(Struct):
 class LoginLineQueue:
     """Holds the lines that no reading fits, and has the model read them a template at a time."""
 
-    def __init__(self, database: Database, readings: Readings) -> None:
+    def __init__(self, database: Database, dead_letters: DeadLetters, readings: Readings) -> None:
         self._database = database
+        self._dead_letters = dead_letters
         self._readings = readings
         self._lines = WaitingLines(database)
         self._asked = SightingStore(database)
@@ -70,16 +71,18 @@ class LoginLineQueue:
     ) -> None:
         """Asks about one line. `observe` is given those that have become logins."""
         with self._database.transaction():
-            first, *others = lines = self._lines.of(template_id)
-        reading = model and propose(model, first.fields, [each.fields for each in others])
+            lines = self._lines.of(template_id)
+        # A reading of another template's line may fit some of these already.
+        unread = self._readings.apply_to_all(lines)
+        if model and unread:
+            with self._dead_letters.catching("the LLM", [unread[0].ref]):
+                self._readings.add(propose(model, [each.fields for each in unread]))
         with self._database.transaction():
-            self._asked.record((_ASKED, template_id, first.ref), first.time, "")
-            if reading:
-                self._readings.add(reading)
-            is_done = not (reading and self._is_open(template_id))
-            self._lines.remove(
-                [it for it in lines if self._readings.apply(it) or is_done] + [first]
-            )
+            for asked in unread[:1] if model else ():
+                self._asked.record((_ASKED, template_id, asked.ref), asked.time, "")
+            left = {it.ref for it in self._readings.apply_to_all(unread) if it is not unread[0]}
+            stays_open = model and self._is_open(template_id)
+            self._lines.remove(each for each in lines if not (stays_open and each.ref in left))
             if logins := [each for each in lines if "logwarden.reading" in each.fields]:
                 observe(logins)
 
@@ -88,8 +91,9 @@ class LoginLineQueue:
         return asked < MAX_QUESTIONS and len(self._readings.all) < MAX_READINGS
 
 
-def propose(model: ChatModel, fields: Fields, others: Sequence[Fields]) -> Reading:
-    """A reading of the line. It says "other" unless the model reads a second sample alike."""
+def propose(model: ChatModel, lines: Sequence[Fields]) -> Reading:
+    """A reading of the first line. It says "other" unless the model reads a second one alike."""
+    fields, *others = lines
     line = " ".join(fields["message"].split())
     answer = _ask(model, line)
     meaning = _MEANINGS.get(answer.login, "other")
@@ -109,13 +113,10 @@ def _holds(reading: Reading, model: ChatModel, fields: Fields, others: Sequence[
         return False
     if not slots:  # a line that names nobody is more often about logins than of one
         return False
-    differing = (it for it in others if reading.slots_in(it) not in (None, slots))
-    samples = [" ".join(it["message"].split()) for it in islice(differing, 1)]
     made_up = reading.pattern.replace("<address>", "198.51.100.23").replace("<account>", "mhansen")
-    return all(
-        _MEANINGS.get(_ask(model, sample).login) == reading.meaning
-        for sample in samples or [made_up.replace("<*>", "1")]
-    )
+    differing = (it["message"] for it in others if reading.slots_in(it) not in (None, slots))
+    second = " ".join(next(differing, made_up.replace("<*>", "1")).split())
+    return _MEANINGS.get(_ask(model, second).login) == reading.meaning
 
 
 def _ask(model: ChatModel, line: str) -> _Answer:
