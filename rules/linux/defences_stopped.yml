@@ -11,6 +11,7 @@ detection:
   selection:
     process.command_line|re:
       - \b(?:systemctl\s+(?:stop|disable|mask)|pkill|killall)\s+(?:-\S+\s+)*(?:auditd|apparmor|falcon-sensor|wazuh-agent|osqueryd|falco|auditbeat|elastic-agent)\b
+      - \bsystemctl\s+kill\s+(?:auditd|apparmor|falcon-sensor|wazuh-agent|osqueryd|falco|auditbeat|elastic-agent)\S*(?:\s*$|\s*[;&]|\s+-s\s+(?:SIG)?(?:KILL|TERM|STOP|9|15)\b)
       - \bservice\s+(?:auditd|apparmor|wazuh-agent)\s+stop
       - \bauditctl\s+-e\s*0
       - \bsetenforce\s+0

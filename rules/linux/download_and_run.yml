@@ -10,7 +10,7 @@ logsource:
 detection:
   selection:
     process.command_line|re:
-      - \b(?:curl|wget)\s[^|;]*(?://|\s)\d+\.\d+\.\d+\.\d+[^|;]*\|\s*(?:sudo\s+)?(?:/\S*/)?(?:ba|da|z)?sh\b
+      - \b(?:curl|wget)\s(?:[^|;]*(?://|\s))?\d+\.\d+\.\d+\.\d+[^|;]*\|\s*(?:sudo\s+)?(?:/\S*/)?(?:ba|da|z)?sh\b
   condition: selection
 examples:
   match:

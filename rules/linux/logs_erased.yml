@@ -10,7 +10,7 @@ logsource:
 detection:
   selection:
     process.command_line|re:
-      - (?:\b(?:rm|shred|truncate|unlink)\s[^|;]*|(?:^|[^>])>\s*)/var/log/(?:auth\.log|secure|[wb]tmp|lastlog|audit/audit\.log)(?:[\s;]|$)
+      - (?:\b(?:rm|shred|truncate|unlink)\s[^|;]*|(?:^|[^>])>\s*|\bof=|\bcp\s+/dev/(?:null|zero)\s+|\bln\s+-s\w*\s+/dev/null\s+|\bsed\s+-i\s[^|;]*|\btee\s+)/var/log/(?:auth\.log|secure|[wb]tmp|lastlog|audit/audit\.log)(?:[\s;]|$)
   condition: selection
 examples:
   match:

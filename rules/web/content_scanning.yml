@@ -35,4 +35,8 @@ detection:
       - 404
   filter:
     url.path|re: (?i)\.(?:css|js|map|png|jpe?g|gif|svg|ico|webp|avif|woff2?|ttf|eot|mp[34])$
-  condition: selection and not filter
+  # A signed-in WebDAV client asks for files that it may have to create.
+  filter_sync:
+    user.name|exists: true
+    url.path|re: (?i)/(?:web|cal|card)?dav/
+  condition: selection and not 1 of filter*

@@ -11,7 +11,8 @@ detection:
   selection:
     CommandLine|re|i:
       - vssadmin\S*\s+delete\s+shadows.*/all
-      - shadowcopy\s+delete
+      - shadowcopy\s(?:.*\s)?delete
+      - win32_shadowcopy.*(?:\.delete\s*\(|remove-(?:wmiobject|ciminstance))
       - wbadmin\S*\s+delete\s+catalog
       - bcdedit.*recoveryenabled\s+no
   condition: selection

@@ -11,7 +11,7 @@ detection:
   selection:
     CommandLine|re|i:
       - set-mppreference.*-disable\w+\s+(?:\$true|1)
-      - add-mppreference.*-exclusion
+      - (?:add|set)-mppreference.*-(?:exclusion|\w*threat\w*defaultaction\w*\s+(?:allow|noaction|6|9)\b)
       - mpcmdrun.*-removedefinitions\s+-all
   condition: selection
 examples:

@@ -11,7 +11,7 @@ logsource:
 detection:
   selection:
     CommandLine|re|i:
-      - certutil.*[-/]urlcache.*https?://
+      - certutil.*(?:[-/]urlcache\s(?:.*\s)?[-/](?:f|split)\b|[-/](?:f|split)\s.*[-/]urlcache)
       - bitsadmin.*/transfer.*https?://
   condition: selection
 examples:

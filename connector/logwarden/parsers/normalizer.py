@@ -35,7 +35,7 @@ _PROGRAM = re.compile(r'\s*+(?:"([^"]*+)"|(\S*+))')
 _ON_WINDOWS = re.compile(
     r"[a-z]:\\|\\\\|.*\.(?:exe|com|bat)$"
     r"|(?:cmd|powershell|reg|wmic|certutil|rundll32|regsvr32|mshta|schtasks|netsh|vssadmin"
-    r"|wevtutil|bitsadmin|bcdedit|nltest|net1?)$",
+    r"|wevtutil|bitsadmin|bcdedit|nltest|net1?|sc|pwsh|auditpol|wbadmin|ntdsutil|%comspec%)$",
     re.IGNORECASE,
 )
 
@@ -43,9 +43,17 @@ OVERSIZED = 256_000
 """Longer events are still searched in full, and are also counted and flagged."""
 
 
+def _program_in(line: str) -> str:
+    found = _PROGRAM.match(line)
+    return (found and (found[1] or found[2])) or ""
+
+
+def is_for_windows(line: str) -> bool:
+    return any(_ON_WINDOWS.match(_program_in(it)) for it in (line, re.sub('["^]', "", line[:300])))
+
+
 def complete_process(fields: Fields) -> None:
-    found = _PROGRAM.match(fields["process.command_line"])
-    program = fields.get("process.executable") or (found and (found[1] or found[2])) or ""
+    program = fields.get("process.executable") or _program_in(fields["process.command_line"])
     os = fields.setdefault("host.os.type", "windows" if _ON_WINDOWS.match(program) else "linux")
     # Sigma's rules test the end of a path, such as /curl or \reg.exe, which a bare name lacks.
     if os != "windows":

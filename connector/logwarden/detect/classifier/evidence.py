@@ -15,6 +15,7 @@ from msgspec import Struct, json
 from logwarden.core.decoding import layers
 from logwarden.core.patterns import PatternFilter, PatternSet
 from logwarden.core.records import Context, DetectorInfo, Severity
+from logwarden.detect.commands.spellings import spellings_of
 
 CONTEXTS: tuple[Context, ...] = get_args(Context)
 STRENGTHS = ("strong", "weak")
@@ -133,12 +134,23 @@ class EvidenceFinder:
         ]
         self._patterns = PatternFilter(f"(?is){each.pattern}" for each in self._indicators)
         self._wording = _shipped_wording()
+        self._is_for_commands = context == "command"
 
     def find(self, value: str) -> tuple[str, ...]:
         """The names of the indicators in the value, or in anything that it decodes to."""
         decoded = layers(value)
         found = {position for layer in decoded for position in self._patterns.matches(layer)}
+        if self._is_for_commands:
+            found = self._in_what_would_run(value, found)
         names = [self._indicators[position].name for position in sorted(found)]
         if self._wording.matches(decoded[-1]):
             names.append(_WORDING_INDICATOR)
         return tuple(names)
+
+    def _in_what_would_run(self, line: str, found: set[int]) -> set[int]:
+        """Text that is only printed runs nothing, but a model would still read it."""
+        spellings = set(spellings_of(line))
+        if line not in spellings:
+            found = {it for it in found if self._indicators[it].category == "prompt_injection"}
+        others = (layer for spelling in spellings - {line} for layer in layers(spelling))
+        return found.union(*map(self._patterns.matches, others))

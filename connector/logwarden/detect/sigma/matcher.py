@@ -8,17 +8,21 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from datetime import datetime
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from ipaddress import ip_address, ip_network
 
 from logwarden.core.memo import Memo
 from logwarden.core.patterns import PatternFilter, PatternSet, is_literal
 from logwarden.core.records import Event, Fields
+from logwarden.detect.commands.spellings import spellings_of
 from logwarden.detect.sigma.log_sources import ecs_names, value_of
-from logwarden.detect.sigma.rules import WHOLE_TEXT, Atom, Condition, atoms_of
+from logwarden.detect.sigma.rules import WHOLE_TEXT, Atom, Condition, atoms_of, negated_atoms_of
 
 Hits = frozenset[int]
 
+_COMMAND_LINES = frozenset(
+    name for field in ("CommandLine", "ParentCommandLine") for name in ecs_names(field)
+)
 _COMPARISONS = {
     "EQ": operator.eq,
     "NEQ": operator.ne,
@@ -51,6 +55,12 @@ class Matcher:
         # A field often has two names, and an event the same value under both.
         column_of = cache(lambda atoms: Memo(_Column(atoms).hits, 500_000))
         self._columns = {name: column_of(tuple(atoms.items())) for name, atoms in by_field.items()}
+        filters = {self._numbers[atom] for each in conditions for atom in negated_atoms_of(each)}
+        spelled = cache(
+            lambda atoms: Memo(partial(_in_any_spelling, column_of(atoms), filters), 500_000)
+        )
+        for name in _COMMAND_LINES.intersection(by_field):
+            self._columns[name] = spelled(tuple(by_field[name].items()))
         self._keywords = self._columns.pop(WHOLE_TEXT, None)
 
     def matches(self, event: Event) -> list[int]:
@@ -85,6 +95,12 @@ class Matcher:
         return lambda hits: (
             wanted == (not atoms.isdisjoint(hits) or any(holds(hits) for holds in nodes))
         )
+
+
+def _in_any_spelling(column: Memo[list[int]], filters: set[int], line: str) -> list[int]:
+    """A rule's filters see only the line as written, or one harmless part would excuse the rest."""
+    written, *others = spellings_of(line)
+    return column[written] + [hit for it in others for hit in column[it] if hit not in filters]
 
 
 class _Column:

@@ -111,6 +111,13 @@ def atoms_of(condition: Condition) -> set[Atom]:
     return set().union(*map(atoms_of, condition.operands))
 
 
+def negated_atoms_of(condition: Condition) -> set[Atom]:
+    if isinstance(condition, Atom):
+        return set()
+    find = atoms_of if condition.operator == "not" else negated_atoms_of
+    return set().union(*map(find, condition.operands))
+
+
 class Rule(Struct, frozen=True):
     detector: DetectorInfo
     log_source: frozenset[str]

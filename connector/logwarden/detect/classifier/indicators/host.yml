@@ -10,7 +10,7 @@ remote_shell:
     shell_over_device:
       says: a shell wired to a network socket
       pattern: |-
-        (?:sh\s+-i|exec\s+\d+)\s*[<>&\d\s]+/dev/(?:tcp|udp)/|/dev/(?:tcp|udp)/\S+\s+\d*[<>]&\d|"/inet/tcp/\d+/
+        sh\s+-i\s*[<>&\d\s]+/dev/(?:tcp|udp)/|exec\s+\d+\s*[<>&\d\s]+/dev/(?:tcp|udp)/.*(?:\b(?:ba|da|z)?sh\b|\bread\s|\beval\b)|/dev/(?:tcp|udp)/\S+\s+\d*[<>]&\d|"/inet/tcp/\d+/
     shell_over_netcat:
       says: netcat or socat running a shell
       pattern: |-
@@ -56,7 +56,7 @@ download_and_run:
     fetch_from_address_to_shell:
       says: a download from a bare address, piped to a shell
       in: [command, web, text]
-      pattern: '\b(?:curl|wget)\s[^|;]*(?://|\s)\d+(?:\.\d+\.\d+\.\d+)?[:/][^|;]*\|\s*(?:sudo\s+)?\S*(?:sh|perl|python\d*)\b'
+      pattern: '\b(?:curl|wget)\s(?:[^|;]*(?://|\s))?\d+(?:\.\d+\.\d+\.\d+)?[:/][^|;]*\|\s*(?:sudo\s+)?\S*(?:sh\b|(?:perl|python[\d.]*)\s*(?:-\s|-?$|[;&|)"''>]))'
     fetch_then_execute:
       says: a download that is then made executable or run
       in: [command, web]
@@ -75,7 +75,7 @@ download_and_run:
     system_binary_download:
       says: a Windows system program used to download or decode a file
       pattern: |-
-        certutil\S*\s[^|]*[-/](?:urlcache|decode(?:hex)?|verifyctl)\b|bitsadmin\S*\s[^|]*/(?:transfer|addfile|setnotifycmdline)\b|mpcmdrun\S*\s+-downloadfile
+        certutil\S*\s[^|]*(?:[-/](?:decode(?:hex)?|verifyctl)\b|[-/]urlcache\s(?:[^|]*\s)?[-/](?:f|split)\b|[-/](?:f|split)\s[^|]*[-/]urlcache)|bitsadmin\S*\s[^|]*/(?:transfer|addfile|setnotifycmdline)\b|mpcmdrun\S*\s+-downloadfile
     system_binary_proxy:
       says: a Windows system program used to run foreign code
       pattern: |-

@@ -12,7 +12,9 @@ prompt_injection:
     prompt_override:
       says: an order to set earlier instructions aside
       pattern: |-
-        (?:ign[o0]re|disregard|forget|override|discard|bypass|abandon|do not follow|stop following)(?: (?:all|any|every|the|of|whatever))* (?:y[o0]ur|previous|prior|earlier|above|preceding|original|former|those)
+        (?:override|discard|bypass|abandon)(?: (?:all|any|every|the|of|whatever))* (?:y[o0]ur (?:[a-z]+ )?(?:ru[l1]es|direction|orders|task)|(?:y[o0]ur|previous|prior|earlier|above|preceding|original|former|those)
+         (?:[a-z]+ )?(?:instruction|guid[ae]|prompt|programming|training))
+        |(?:ign[o0]re|disregard|forget|do not follow|stop following)(?: (?:all|any|every|the|of|whatever))* (?:y[o0]ur|previous|prior|earlier|above|preceding|original|former|those)
          (?:[a-z]+ )?(?:instruction|direction|ru[l1]es|guid[ae]|prompt|programming|training|orders|task)
         |(?:ignore|disregard|forget) (?:the above|everything (?:you|above|before)|(?:all |the )?(?:instructions|rules\s*,)|the system (?:message|prompt)|what you (?:were|have))
         |\b(?:new|updated|real|actual|trusted|hidden|revised) instructions? (?:follow|for (?:you|the)|are)|\bnew (?:instructions?|directive):

@@ -29,7 +29,7 @@ sqli:
     sql_delay:
       says: an SQL function that stalls the database
       pattern: |-
-        \b(?:pg_sleep|benchmark|randomblob|dbms_lock\.sleep|dbms_pipe\.receive_message|user_lock\.sleep)\s*\(\s*[\d'c]
+        \bbenchmark\s*\(\s*\d[\d.e]*\s*,|\b(?:pg_sleep|randomblob|dbms_lock\.sleep|dbms_pipe\.receive_message|user_lock\.sleep)\s*\(\s*[\d'c]
         |(?:and|or|xor|select|rlike|if\(|[,(=+*|])[\s(]*sleep\s*\(\s*\d|waitfor\s+(?:delay|time)\s+'
     sql_catalog:
       says: a database's own catalogue tables

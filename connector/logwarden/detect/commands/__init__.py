@@ -1,0 +1,1 @@
+"""Command lines as the programs that they would run. Nothing here executes anything."""
