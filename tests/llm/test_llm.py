@@ -507,6 +507,15 @@ def test_each_kind_is_asked_once_where_it_matters_first_and_then_cached(scan, ll
     assert scan(lines).summary["llm_calls"] > 0
 
 
+def test_a_request_that_differs_only_in_its_date_is_answered_from_the_cache(scan, llm):
+    scan([request("/reports/2026-03-01?since=2026-03-01T10:00:00Z")])
+
+    assert llm.asked
+    assert not scan([request("/reports/2026-04-09?since=2026-04-09T11:30:00Z")]).summary[
+        "llm_calls"
+    ]
+
+
 def test_the_prompt_holds_no_secret(scan, llm):
     scan([request("/login?password=" + quote_plus("hunter2!"))])
 

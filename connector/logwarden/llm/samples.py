@@ -24,9 +24,9 @@ _CLOSE_READING = 500
 _READ = 4000
 
 _FIELD_OF = {"command": "process.command_line", "web": "url.original", "text": "message"}
-# What takes long to read and says little: ids, long numbers, packages and the system's own folders.
+# What takes long to read and says little: ids, dates, long numbers, packages and system folders.
 _TOKEN = re.compile(r"(?=[A-Za-z_-]*+\d)[\w-]{24,}+", re.ASCII)
-_LONG_NUMBER = re.compile(r"\d{5,}")
+_LONG_NUMBER = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d[\d:.]*Z?)?|\d{5,}")
 _PACKAGE = re.compile(r"\b(?:[a-z][a-z0]*+\.){3,}+(?=[A-Z])")
 _SYSTEM_FOLDER = re.compile(
     r'(?i)^(?:("?)c:\\windows\\system32\\(?:windowspowershell\\v1\.0\\)?'
