@@ -33,7 +33,15 @@ _DETAILS = {
 # A value can span lines, so only a known name starts the next one.
 _NAME = re.compile(rf"^\t?({'|'.join(_DETAILS)}|UserId|DetailSequence|DetailTotal)=", re.MULTILINE)
 _BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?=[A-Z])")
+# CommandInvocation(Get-Item): "Get-Item"
+# ParameterBinding(Get-Item): name="Path"; value="C:\"
+_STEP = re.compile(
+    r'^(?:CommandInvocation\("?([^()"\n]++)'
+    r'|ParameterBinding[^:\n]*+: name="?([^";\n]*+)"?; value=(.*))',
+    re.MULTILINE,
+)
 _DATA = "winlog.event_data."
+_SCRIPT_BLOCK = "powershell.file.script_block_text"
 _INVOCATION = "powershell.command.invocation_details."
 
 
@@ -49,7 +57,33 @@ def translate(fields: Fields) -> Fields:
             for name, value in renamed(fields, _DETAILS).items()
         )
         values = {"ContextInfo": "\n".join(lines), "Payload": "\n".join(_invocations(fields))}
+    values["PowerShellCode"] = _code_run(fields, code, values)
     return {"event.category": "process"} | for_sigma(values)
+
+
+def _code_run(fields: Fields, code: str, values: Fields) -> str:
+    """What was run, in one field, so that a rule holds for whichever logging is turned on."""
+    match code:
+        case "4104":
+            text = fields.get(f"{_DATA}ScriptBlockText") or fields.get(_SCRIPT_BLOCK)
+            return "\n".join(as_list(text))
+        case "4103":
+            return _pipeline(str(fields.get(f"{_DATA}Payload") or values["Payload"]))
+        case "800":
+            steps = fields.get(f"{_DATA}param3") or "\n".join(_invocations(fields))
+            return "\n".join([*as_list(values.get("CommandLine")), _pipeline(str(steps))])
+    return ""
+
+
+def _pipeline(steps: str) -> str:
+    """The steps as they could be typed. What flows between them is data, and is left out."""
+    words = []
+    for command, name, value in _STEP.findall(steps):
+        if command:
+            words += ["|", command]
+        elif name != "InputObject":
+            words += [f"-{name}", value.strip('"\r')]
+    return " ".join(words[1:])
 
 
 def _classic(fields: Fields, code: str) -> Fields:
@@ -86,9 +120,9 @@ PARSER = Parser(
     documents={"winlog.channel": translate},
     order=2,  # after Windows, which gives the event its code
     sigma_fields={
-        **{name: [] for name in (*_DETAILS, "ContextInfo", "Payload")},
+        **{name: [] for name in (*_DETAILS, "ContextInfo", "Payload", "PowerShellCode")},
         "Path": ["file.path"],
         "ScriptBlockId": ["powershell.file.script_block_id"],
-        "ScriptBlockText": ["powershell.file.script_block_text"],
+        "ScriptBlockText": [_SCRIPT_BLOCK],
     },
 )

@@ -136,14 +136,14 @@ _SERVICES = {
     "windows firewall with advanced security/firewall": "firewall-as",
     "wmi-activity/operational": "wmi",
 }
-# Sigma's categories for a service's event codes.
+# Sigma's categories for a service's event codes. `ps_code` is logwarden's own.
 _CATEGORIES = {
     "security": {4688: ["process_creation"]},
-    "powershell": {4103: ["ps_module"], 4104: ["ps_script"]},
+    "powershell": {4103: ["ps_module", "ps_code"], 4104: ["ps_script", "ps_code"]},
     "powershell-classic": {
         400: ["ps_classic_start"],
         600: ["ps_classic_provider_start"],
-        800: ["ps_classic_script"],
+        800: ["ps_classic_script", "ps_code"],
     },
     "sysmon": {
         1: ["process_creation"],
