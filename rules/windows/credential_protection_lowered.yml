@@ -19,7 +19,9 @@ detection:
     Details: DWORD (0x00000000)
   dump:
     TargetObject|re|i: \\(?:silentprocessexit|localdumps)\\lsass\.exe
-  condition: 1 of them
+  policy:
+    Image: C:\Windows\System32\svchost.exe
+  condition: (1 of turned_* or dump) and not policy
 examples:
   match:
     - host.name: pc1

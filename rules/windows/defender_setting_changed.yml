@@ -1,8 +1,7 @@
 title: Microsoft Defender turned off or given an exclusion
 id: 2af6701f-6f84-4068-8066-89796b06b6b5
 description: >-
-  Defender's protection was turned off, something was excluded from it, or it blocked such a
-  change.
+  Defender's protection was turned off, or something was excluded from it.
 level: medium
 tags: [attack.defense-evasion, attack.t1562.001]
 logsource:
@@ -10,10 +9,10 @@ logsource:
 detection:
   stopped:
     Channel: Microsoft-Windows-Windows Defender/Operational
-    EventID: [5001, 5010, 5012, 5013]
+    EventID: [5001, 5010, 5012]
   configured:
     EventID: 5007
-    NewValue|re|i: \\exclusions\\|\\disable(?:realtime|behavior|ioav|script)\w+ = 0x1|\\tamperprotection = 0x[04]$
+    NewValue|re|i: \\software\\microsoft\\windows defender\\(?:exclusions\\|.*\\disable(?:realtime|behavior|ioav|script)\w+ = 0x1|.*\\tamperprotection = 0x[04]$)
   registry:
     EventID: 13
     TargetObject|re|i: \\policies\\microsoft\\windows defender\\(?:.*\\)?disable(?:anti|realtime|behavior|ioav|onaccess|script)\w+$
@@ -21,10 +20,12 @@ detection:
   excluded:
     EventID: 13
     TargetObject|contains: \Microsoft\Windows Defender\Exclusions\P
+  policy:
+    Image: C:\Windows\System32\svchost.exe
   script:
     EventID: [800, 4103, 4104]
     PowerShellCode|re|i: (?:set|add)-mppreference\b[^\n;|]*\s-(?:disable\w+[\s:]+(?:\$?true|1)\b|exclusion(?:path|process|extension)|\w*defaultaction\w*\s+\W?(?:allow|6|noaction|9))
-  condition: 1 of them
+  condition: stopped or configured or script or ((registry or excluded) and not policy)
 examples:
   match:
     - host.name: pc1

@@ -17,7 +17,9 @@ detection:
     Details: DWORD (0x00000000)
   recovery_mode:
     TargetObject|contains: \Control\MiniNt
-  condition: 1 of them
+  policy:
+    Image: C:\Windows\System32\svchost.exe
+  condition: service or recovery_mode or (tracing and not policy)
 examples:
   match:
     - host.name: pc1

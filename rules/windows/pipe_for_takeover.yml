@@ -13,11 +13,11 @@ detection:
     PipeName|re|i: .\\pipe\\(?:spoolss|srvsvc|epmapper|efsrpc)$
   streams:
     EventID: [17, 18]
-    PipeName|re|i: '[-_]std(?:in|out|err)'
+    PipeName|re|i: -\d+-std(?:in|out|err)$|_std(?:in|out|err)\w*\d$
   share:
     EventID: 5145
     ShareName|endswith: IPC$
-    RelativeTargetName|re|i: '[-_]std(?:in|out|err)'
+    RelativeTargetName|re|i: -\d+-std(?:in|out|err)$|_std(?:in|out|err)\w*\d$
   created:
     EventID: 17
     Image|endswith:

@@ -2,7 +2,7 @@ title: Thread started in another process
 id: ebb6a4b7-0ad6-417c-944c-032f67a69c86
 description: >-
   A script host, an Office program or a program outside the system and program folders started a
-  thread in another process, or any program did so in LSASS.
+  thread in another process, or a Windows program started one in LSASS at code that has no file.
 level: high
 tags: [attack.defense-evasion, attack.privilege-escalation, attack.t1055]
 logsource:

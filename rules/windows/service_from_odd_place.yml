@@ -33,9 +33,11 @@ detection:
       - \\(?:programdata|appdata\\(?:roaming|local))\\[^\\]+\.(?:exe|dll|bat|cmd|ps1|vbs|js|hta)\b
       - ^"?\\\\[\w.-]+\\
       - ^"?(?:%systemroot%|%windir%|[a-z]:\\windows)\\[^\\]+\.exe
-  driver:
-    Details|endswith: .sys
-  condition: installed or audited or (registry and not driver)
+  filter:
+    - ImagePath|re|i: \.sys$|\\windows\\sysmon(?:64a?)?\.exe$
+    - ServiceFileName|re|i: \.sys$|\\windows\\sysmon(?:64a?)?\.exe$
+    - Details|re|i: \.sys$|\\windows\\sysmon(?:64a?)?\.exe$
+  condition: (installed or audited or registry) and not filter
 examples:
   match:
     - host.name: pc1

@@ -1,25 +1,20 @@
-title: Scheduler or file encryption service called over SMB
-id: 8a4e586e-ab85-4e74-9a29-035fc3348d8c
+title: Server asked to authenticate elsewhere
+id: 440f4785-97d6-4f38-b5c6-5c6e54d6cdeb
 description: >-
-  An account used the scheduler's old pipe, which Windows' own tools no longer use, or the pipe
-  that can force a server to authenticate elsewhere.
-level: medium
-tags: [attack.lateral-movement, attack.credential-access, attack.t1053.002, attack.t1187]
+  An anonymous client opened a pipe through which a server can be made to log on to another
+  machine, so that the logon can be relayed.
+level: high
+tags: [attack.credential-access, attack.t1187]
 logsource:
   product: windows
   service: security
 detection:
-  share:
+  selection:
     EventID: 5145
     ShareName|endswith: IPC$
-  scheduler:
-    RelativeTargetName: atsvc
-  anonymous:
     RelativeTargetName: [efsrpc, netdfs, FssagentRpc]
     SubjectUserName: ANONYMOUS LOGON
-  machine:
-    SubjectUserName|endswith: $
-  condition: share and (scheduler or anonymous) and not machine
+  condition: 1 of them
 examples:
   match:
     - host.name: pc1
@@ -27,10 +22,10 @@ examples:
         channel: Security
         event_id: 5145
         event_data:
-          SubjectUserName: ana
+          SubjectUserName: ANONYMOUS LOGON
           IpAddress: 10.0.0.9
           ShareName: \\*\IPC$
-          RelativeTargetName: atsvc
+          RelativeTargetName: efsrpc
           AccessMask: '0x2'
   miss:
     - host.name: pc1
@@ -41,5 +36,5 @@ examples:
           SubjectUserName: ana
           IpAddress: 10.0.0.9
           ShareName: \\*\IPC$
-          RelativeTargetName: srvsvc
+          RelativeTargetName: netdfs
           AccessMask: '0x2'
