@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from logwarden.core.protocols import Origin, Parser
 from logwarden.core.records import Fields
+from logwarden.parsers import openssh, sql_server
 from logwarden.parsers.ecs import for_sigma, renamed
 
 _DATA = "winlog.event_data."
@@ -46,6 +47,7 @@ def translate(fields: Fields) -> Fields:
             found["event.category"] = "iam"
     elif "sysmon" not in channel:
         found |= for_sigma(dict(_without_spaces(fields)))
+        fields |= _server_login(channel, code, fields) or {}
     elif code == "3":
         found |= _connection(fields)
     for name in ("source.port", "destination.port"):
@@ -74,6 +76,16 @@ def _is_no_guess(code: str, fields: Fields) -> bool:
     statuses = {str(fields.get(_DATA + name)).lower() for name in ("Status", "SubStatus")}
     is_a_machine = str(fields.get("user.name")).partition("@")[0].endswith("$")
     return code in ("4769", "4770") or is_a_machine or not statuses.isdisjoint(_NO_WRONG_PASSWORD)
+
+
+def _server_login(channel: str, code: str, fields: Fields) -> Fields | None:
+    """An .evtx file has no messages, only the values that Windows would put into them."""
+    if channel == "openssh/operational":
+        return openssh.parse(str(fields.get(f"{_DATA}payload")))
+    if (channel, code) == ("application", "18456"):
+        user, client = (str(fields.get(f"{_DATA}param{number}")).strip() for number in (1, 3))
+        return sql_server.parse(f"Login failed for user '{user}'. {client}")
+    return None
 
 
 def _connection(fields: Fields) -> Fields:
