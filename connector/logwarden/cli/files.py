@@ -35,7 +35,7 @@ def explain(settings: Settings, line: str) -> None:
 @click.option("--verdicts", is_flag=True, help="Also write a verdict for every event.")
 @with_settings(*DETECTION, *READING)
 def scan(settings: Settings, files: tuple[Path, ...], out: Path, verdicts: bool) -> None:
-    """Scan log files, JSON or CSV, compressed or not. Use - for standard input."""
+    """Scan log files, JSON, CSV, or .evtx files and their folders. Use - for standard input."""
     _scan(list(files), out, settings, with_verdicts=verdicts)
 
 

@@ -1,4 +1,4 @@
-"""Log files as an input: lines, JSON or tables, told apart by how each file begins."""
+"""Log files as an input: lines, JSON, tables or Windows events, told apart by how each begins."""
 
 import logging
 import re
@@ -13,7 +13,7 @@ from logwarden.core.errors import InputError
 from logwarden.core.failures import Skips
 from logwarden.core.records import Raw
 from logwarden.core.settings import Settings
-from logwarden.inputs import columns, tables
+from logwarden.inputs import columns, evtx, tables
 from logwarden.inputs.text import (
     MAX_LINE,
     STDIN,
@@ -64,9 +64,15 @@ class LogFile:
             raise self._damage
 
     def _records(self) -> Iterator[Raw]:
+        if self._path != STDIN and self._path.is_dir():
+            raise InputError(f"{self._name} is a folder with no .evtx files. Name its log files.")
+        if evtx.is_evtx(self._path):
+            return evtx.documents(self._evtx_records(), self._skips)
         lines = chain.from_iterable(self._blocks())
         head = list(islice(lines, 12))
         lines = chain(head, lines)
+        if evtx.is_export(head):
+            return evtx.documents(evtx.read_export(lines, self._name), self._skips)
         if columns.names_its_columns(head):
             return columns.read_records(lines, self._name)
         if header := tables.find_header(head, self._name):
@@ -74,6 +80,11 @@ class LogFile:
         if is_spread_over_lines(head):
             return read_values(lines, self._name, self._skips)
         return self._line_by_line(lines)
+
+    def _evtx_records(self) -> Iterator[tuple[str, str]]:
+        for ref, xml in evtx.read_evtx(self._path, self._name):
+            self._characters += len(xml)
+            yield ref, xml
 
     def _blocks(self) -> Iterator[list[str]]:
         try:
@@ -103,11 +114,22 @@ class LogFile:
                     self._skips.add(ref, "not a valid JSON object")
 
 
+def _files_in(path: Path) -> list[Path]:
+    """A folder stands for the .evtx files under it, since Windows keeps hundreds of them."""
+    if path == STDIN or not path.is_dir():
+        return [path]
+    # The name counts too, so that a log that cannot be opened is reported and not passed over.
+    files = (each for each in path.rglob("*") if each.is_file())
+    logs = sorted(each for each in files if each.suffix.lower() == ".evtx" or evtx.is_evtx(each))
+    return logs or [path]
+
+
 class FileInput:
     """A file that cannot be read does not stop the others."""
 
     def __init__(self, paths: Iterable[Path], settings: Settings) -> None:
-        self._paths = list({path.resolve(): path for path in paths}.values())
+        files = chain.from_iterable(map(_files_in, paths))
+        self._paths = list({path.resolve(): path for path in files}.values())
         self._settings = settings
         self.unread: list[str] = []
 
@@ -130,8 +152,8 @@ class FileInput:
             except InputError as error:
                 log.error("%s", error)
                 self.unread.append(str(path))
-            if is_empty and skips.count == skipped_before:
-                log.warning("%s is empty.", path)
+            if is_empty and skips.count == skipped_before and not evtx.is_evtx(path):
+                log.warning("%s is empty.", path)  # unremarkable in one of Windows' logs
 
     def _first_time(self, place: int) -> tuple[int, Path]:
         path, clock = self._paths[place], Clock(self._settings.timezone, self._settings.year)
