@@ -11,6 +11,7 @@ STEPS = (
     'CommandInvocation(Out-Host): "Out-Host"\r\n'
     'ParameterBinding(Out-Host): name="InputObject"; value="Clear-EventLog System"\r\n'
 )
+AUDITED = "n:1\naction_id:LGIF\nstatement:Login failed for user 'sa'. Reason. [CLIENT: 10.0.0.9]\n"
 
 
 def read(channel, code, data):
@@ -35,8 +36,9 @@ def test_each_kind_of_powershell_logging_gives_the_code_and_not_its_output(event
     [
         ("OpenSSH/Operational", 4, {"payload": "Failed password for sa from 10.0.0.9 port 5 ssh2"}),
         ("Application", 18456, {"param1": "sa", "param3": " [CLIENT: 10.0.0.9]"}),
+        ("Application", 33205, {"param1": AUDITED}),
     ],
-    ids=["sshd", "SQL Server"],
+    ids=["sshd", "SQL Server", "SQL Server's audit"],
 )
 def test_a_servers_failed_login_is_read_from_its_values(event):
     fields = read(*event)
@@ -46,3 +48,9 @@ def test_a_servers_failed_login_is_read_from_its_values(event):
         "sa",
         "10.0.0.9",
     ]
+
+
+def test_a_statement_cannot_pose_as_a_failed_login():
+    fields = read("Application", 33205, {"param1": AUDITED.replace("LGIF", "BCM")})
+
+    assert "source.ip" not in fields

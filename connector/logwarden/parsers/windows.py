@@ -85,6 +85,11 @@ def _server_login(channel: str, code: str, fields: Fields) -> Fields | None:
     if (channel, code) == ("application", "18456"):
         user, client = (str(fields.get(f"{_DATA}param{number}")).strip() for number in (1, 3))
         return sql_server.parse(f"Login failed for user '{user}'. {client}")
+    if (channel, code) == ("application", "33205"):
+        # Any statement can be audited, so only the server's own action says that a login failed.
+        head, _, statement = str(fields.get(f"{_DATA}param1")).partition("\nstatement:")
+        if "action_id:LGIF" in head.split("\n"):
+            return sql_server.parse(statement.partition("\n")[0])
     return None
 
 
