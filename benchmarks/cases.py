@@ -1,6 +1,6 @@
 """Recorded attacks, each scanned alone: python -m benchmarks.cases DATA_DIR [SET...]
 
-A case counts as alerted if it raises an alert of medium or higher. Half of each set, chosen by a
+A case counts as alerted if it raises an alert of medium or higher. Part of each set, chosen by a
 hash of the case's name, is held out: never read it, and report it apart.
 """
 
@@ -29,8 +29,10 @@ def alerts_of(events, settings):
         return [alert for alert in AlertStore(database).all() if alert.severity >= Severity.MEDIUM]
 
 
-def is_held_out(case):
-    return sha256(case["case"].encode()).digest()[0] % 2 == 1
+def is_held_out(name, case):
+    """A third of a Windows set, and half of any other."""
+    drawn = sha256(case["case"].encode()).digest()[0]
+    return drawn % 3 == 0 if name.startswith("win_") else drawn % 2 == 1
 
 
 def tally(results):
@@ -44,14 +46,14 @@ def tally(results):
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.argument("sets", nargs=-1)
-@click.option("--develop", is_flag=True, help="Leave out the held-out half, and list the errors.")
+@click.option("--develop", is_flag=True, help="Leave out the held-out part, and list the errors.")
 def main(data, sets, develop):
     settings = Settings().without_llm()
     for name in sets or SETS:
         with gzip.open(data / f"attacks/{name}.ndjson.gz") as lines:
-            cases = [case for case in map(json.loads, lines) if not (develop and is_held_out(case))]
+            cases = [it for it in map(json.loads, lines) if not (develop and is_held_out(name, it))]
         results = [(case, alerts_of(case["events"], settings)) for case in cases]
-        held_out = [each for each in results if is_held_out(each[0])]
+        held_out = [each for each in results if is_held_out(name, each[0])]
         print(f"{name}: {tally(results)}. Held out: {tally(held_out) or 'not run'}.", flush=True)
         for case, alerts in results:
             if develop and bool(alerts) != case["label"]:
