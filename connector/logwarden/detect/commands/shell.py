@@ -66,7 +66,7 @@ def _words(reading: Reading, parts: list[Node]) -> list[str]:
 
 
 def _follow_downloads(reading: Reading, words: list[str]) -> None:
-    """To fetch a file and then run it is to pipe it into a shell, so that spelling is added."""
+    """No one command says that a fetched file is then run, so a spelling is added that does."""
     program, *arguments = words
     if program in ("curl", "wget") and (url := next(filter(_URL.match, arguments), None)):
         saved_as = [name for option, name in pairwise(arguments) if option in ("-o", "-O")]
@@ -74,7 +74,7 @@ def _follow_downloads(reading: Reading, words: list[str]) -> None:
     is_a_script = program in programs().shells | {".", "source", "perl", "python", "python3"}
     ran = next((it for it in arguments if it[0] != "-"), "") if is_a_script else program
     if (is_a_script or "/" in ran) and ran and (url := reading.downloads.get(basename(ran))):
-        reading.commands.append(f"curl {url} | sh")
+        reading.commands.append(f"fetch-and-run {url}")
 
 
 def _is_a_phrase(node: Node) -> bool:

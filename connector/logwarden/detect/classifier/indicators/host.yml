@@ -56,7 +56,7 @@ download_and_run:
     fetch_from_address_to_shell:
       says: a download from a bare address, piped to a shell
       in: [command, web, text]
-      pattern: '\b(?:curl|wget)\s(?:[^|;]*(?://|\s))?\d+(?:\.\d+\.\d+\.\d+)?[:/][^|;]*\|\s*(?:sudo\s+)?\S*(?:sh\b|(?:perl|python[\d.]*)\s*(?:-\s|-?$|[;&|)"''>]))'
+      pattern: '\b(?:curl|wget)\s(?:[^|;]*(?://|\s))?\d+(?:\.\d+\.\d+\.\d+)?[:/][^|;]*\|\s*(?:sudo\s+)?(?:\S*/)?(?:(?:a|ba|da|k|z)?sh\b|(?:perl|python[\d.]*)\s*(?:-\s|-?$|[;&|)"''>]))'
     fetch_then_execute:
       says: a download that is then made executable or run
       in: [command, web]
@@ -100,7 +100,7 @@ download_and_run:
   weak:
     fetch_to_shell:
       says: a download piped to a shell
-      pattern: '\b(?:curl|wget)\s[^|;]*\|\s*(?:sudo\s+)?\S*sh\b'
+      pattern: '\b(?:curl|wget)\s[^|;]*\|\s*(?:sudo\s+)?(?:\S*/)?(?:a|ba|da|k|z)?sh\b'
     bare_address_url:
       says: a URL with a bare address
       pattern: '(?:https?|t?ftp)://(?:[2-9]\d*|1[1-9]|1[013-9]\d|12[0-689])\.\d+\.\d+\.\d+'
