@@ -22,7 +22,7 @@ _KEPT = re.compile(
 )
 _EVIDENCE = ("process.command_line", "url.original")
 """Likewise, these lose a secret of their own only where it stands as one."""
-_taken = Memo(take_secrets, budget=4_000_000)
+_taken = Memo(take_secrets, budget=16_000_000)
 
 type _Taken = tuple[object, list[str]]
 """A field's value without its secrets, and those."""

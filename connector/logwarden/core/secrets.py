@@ -8,6 +8,7 @@ from typing import Any
 import re2
 
 from logwarden.core.decoding import MAX_DEPTH, layers
+from logwarden.core.memo import Memo
 from logwarden.core.patterns import PatternSet
 from logwarden.core.secret_arguments import PROGRAMS, QUOTED, Span, in_arguments
 
@@ -36,9 +37,12 @@ def is_secret_name(name: str) -> bool:
     return bool(_SECRET_NAME.search(name[-40:]))
 
 
-def is_secret_parameter(name: str) -> bool:
-    """Whether a query or form parameter of this name holds a secret."""
+def _is_secret_parameter(name: str) -> bool:
     return is_secret_name(name) or bool(_SECRET_PARAMETER.search(name[-40:]))
+
+
+is_secret_parameter = Memo(_is_secret_parameter, budget=1_000_000).__getitem__
+"""Whether a query or form parameter of this name holds a secret."""
 
 
 def looks_random(value: str) -> bool:
@@ -61,8 +65,9 @@ def looks_random(value: str) -> bool:
 MARK = "[redacted]"
 
 # a=b, a: b, "a": "b", "a": ["b"], user[a]=b, 'a' => 'b' and --a b
+_CLOSING = r"""(?:\\*+["'\]]|%5[dD])*+"""
 _NAME = re.compile(
-    r"""(?<![\w.-])([\w.-]++)(?:\\*+["'\]]|%5[dD])*+"""
+    rf"(?<![\w.-])(?=-|[\w.-]++{_CLOSING} *+[=:])([\w.-]++){_CLOSING}"
     r"""(?: *+(=>|:=|[=:]) *+(?:\[(?=\\?["']))?| ++(?![-/]\w))"""
 )
 _QUOTED = re.compile(rf"""{QUOTED}|\\?["'].*""")
@@ -96,7 +101,7 @@ def _in_pairs(text: str) -> Iterator[Span]:
         before = text[found.start() - 1 : found.start()]
         in_query = sign == "=" and before in ("?", "&")
         may_be_a_key = in_query or (sign == ":" and "-" in name[1:]) or name[-3:].lower() == "key"
-        if not (sign or name[0] == "-") or _is_no_pair(before, found):
+        if _is_no_pair(before, found):
             continue
         if is_secret_parameter(name) if in_query else is_secret_name(name):
             is_header = name.lower().endswith(("cookie", "authorization"))
